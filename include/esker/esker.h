@@ -1,0 +1,14 @@
+// esker: a procedural world engine. This header brings in the whole core library; files are in <esker/io.h>.
+//
+// x is east, y is north, z is up and sea level is 0. Lengths are in metres and angles in degrees.
+#ifndef ESKER_ESKER_H
+#define ESKER_ESKER_H
+
+#include <esker/base.h>
+#include <esker/host.h>
+#include <esker/ops.h>
+#include <esker/recipe.h>
+#include <esker/sample.h>
+#include <esker/world.h>
+
+#endif

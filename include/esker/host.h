@@ -1,0 +1,59 @@
+// What a host program may supply: memory, threads, files and progress reports. All of it is optional.
+#ifndef ESKER_HOST_H
+#define ESKER_HOST_H
+
+#include <esker/base.h>
+
+ESK_BEGIN_C
+
+/// The source of all of a world's memory. Both functions may be called from several threads at once.
+typedef struct esk_allocator {
+    void *(*allocate)(void *user, size_t size); ///< Returns NULL to refuse. Any alignment will do.
+    void (*release)(void *user, void *block, size_t size);
+    void *user;
+} esk_allocator;
+
+/// One share of a parallel piece of work.
+typedef void esk_job(void *work, int index);
+
+/// The host's job system, used in place of the library's own threads.
+typedef struct esk_jobs {
+    /// Calls `job(work, i)` once for each i in 0..count-1 and returns when all have returned. Jobs never wait for one
+    /// that has not started, so any threads and any order will do, a plain loop included.
+    void (*run)(void *user, esk_job *job, void *work, int count);
+    void *user;
+} esk_jobs;
+
+/// Reports on a long call, and lets the host cancel it.
+typedef struct esk_progress {
+    /// Called between small pieces of work with the share done, 0..1, from any working thread but never from two at
+    /// once. Returning false ends the call with ESK_ERROR_CANCELLED. May be NULL.
+    bool (*report)(void *user, double done);
+    void *user;
+} esk_progress;
+
+/// A text file's bytes as they were saved, in any encoding that recipes accept.
+typedef struct esk_text_file {
+    const void *bytes;
+    size_t size;
+    void *handle; ///< For the loader's own use.
+} esk_text_file;
+
+/// Supplies the files that a recipe names; the core library opens none. <esker/io.h> has one for the file system.
+typedef struct esk_loader {
+    size_t size; ///< sizeof(esk_loader)
+    /// Reads `path`, which is already joined to the folder of the recipe that names it. On failure it writes the cause
+    /// to `error->message` and returns a status, usually ESK_ERROR_READ.
+    esk_status (*open_text)(void *user, const char *path, esk_text_file *file, esk_error *error);
+    /// Called once for each file opened, before the call that needed it returns. May be NULL.
+    void (*close_text)(void *user, esk_text_file *file);
+    void *user;
+} esk_loader;
+
+// clang-format off
+#define ESK_LOADER_DEFAULT {sizeof(esk_loader), NULL, NULL, NULL}
+// clang-format on
+
+ESK_END_C
+
+#endif

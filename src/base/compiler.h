@@ -1,0 +1,28 @@
+// What every source file needs from the compiler. Each one includes this, most of them by way of error.h.
+#ifndef ESK_BASE_COMPILER_H
+#define ESK_BASE_COMPILER_H
+
+#include <float.h>
+
+// The same bits on every machine need every operation rounded by itself. The build asks for that too; these lines keep
+// it true in someone else's build.
+#if defined(__FAST_MATH__)
+#error "esker cannot be built with -ffast-math: its results would differ between machines"
+#endif
+#if FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
+#error "esker needs floats that round at their own precision: on 32-bit x86, build with -msse2 -mfpmath=sse"
+#endif
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif !defined(ESK_CONTRACTION_IS_OFF)
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+#define ESK_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define ESK_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define ESK_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define ESK_ROUND_UP(count, multiple) (((count) + (multiple)-1) / (multiple) * (multiple))
+
+#define ESK_PRINTF(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
+
+#endif

@@ -1,0 +1,5 @@
+#include <esker/base.h>
+
+const char *esk_version(void) {
+    return ESK_VERSION;
+}

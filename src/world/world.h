@@ -1,0 +1,15 @@
+// What the rows above need from a world, beyond the public calls.
+#ifndef ESK_WORLD_WORLD_H
+#define ESK_WORLD_WORLD_H
+
+#include "base/workers.h"
+
+#include <esker/world.h>
+
+/// The world's allocator and limit, for work done on its behalf.
+esk_memory *esk_world_memory(const esk_world *world);
+
+/// The world's threads, or the host's jobs.
+esk_workers *esk_world_workers(const esk_world *world);
+
+#endif
