@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/esker/base.h version_line REGEX "define ESK_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(esker VERSION ${version} DESCRIPTION "A procedural world engine" LANGUAGES C)
+
+option(ESKER_PROGRAMS "Build libesker-io, the command line and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(ESKER_TESTS "Build the tests" OFF)
+option(ESKER_BENCH "Build the benchmarks" OFF)
+option(ESKER_THREADS "Let the library start threads of its own" ON)
+option(ESKER_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_definitions(ESK_CONTRACTION_IS_OFF)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wformat=2 -Wundef $<$<BOOL:${ESKER_WERROR}>:-Werror>)
+
+# The sources of the named folders under src/.
+function(esker_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+include(cmake/presets.cmake)
+esker_sources(core_sources base kernels recipe graph ops world scene)
+add_library(esker STATIC ${core_sources})
+add_library(esker::esker ALIAS esker)
+target_include_directories(esker PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                 PRIVATE src ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(esker PRIVATE m)
+if(ESKER_THREADS)
+  find_package(Threads REQUIRED)
+  target_link_libraries(esker PRIVATE Threads::Threads)
+else()
+  target_compile_definitions(esker PUBLIC $<BUILD_INTERFACE:ESK_NO_THREADS>)
+endif()
+
+if(ESKER_PROGRAMS)
+  include(cmake/programs.cmake OPTIONAL)
+endif()
+if(ESKER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

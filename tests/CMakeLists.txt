@@ -1,0 +1,30 @@
+# Each FOLDER/test_NAME.c is one cmocka program, which CTest knows as FOLDER.NAME.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test-support STATIC ${support_sources})
+target_include_directories(test-support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test-support PUBLIC ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test-support PUBLIC esker PkgConfig::cmocka m)
+
+# Adds the tests of one folder; further arguments are libraries that they link.
+function(esker_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.c)
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE ".*/test_(.*)\\.c" "${folder}.\\1" name ${source})
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test-support ${ARGN})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+endfunction()
+
+foreach(folder base kernels recipe graph ops world scene)
+  esker_tests(${folder})
+endforeach()
+
+if(ESKER_PROGRAMS)
+  include(programs.cmake OPTIONAL)
+endif()
