@@ -1,0 +1,22 @@
+# esker-bench. FastNoise2 is loaded at run time; libnoise is built in if it and a C++ compiler are found.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+
+file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
+add_executable(esker-bench ${bench_sources})
+target_link_libraries(esker-bench PRIVATE esker::esker PkgConfig::jansson m ${CMAKE_DL_LIBS})
+
+include(CheckLanguage)
+check_language(CXX)
+find_path(LIBNOISE_INCLUDE_DIR libnoise/noise.h)
+find_library(LIBNOISE_LIBRARY noise)
+if(CMAKE_CXX_COMPILER AND LIBNOISE_INCLUDE_DIR AND LIBNOISE_LIBRARY)
+  enable_language(CXX)
+  target_sources(esker-bench PRIVATE libnoise.cpp)
+  target_compile_definitions(esker-bench PRIVATE BENCH_HAS_LIBNOISE)
+  target_include_directories(esker-bench SYSTEM PRIVATE ${LIBNOISE_INCLUDE_DIR})
+  target_link_libraries(esker-bench PRIVATE ${LIBNOISE_LIBRARY})
+else()
+  message(STATUS "libnoise or a C++ compiler is missing, so esker-bench will run without that peer")
+endif()

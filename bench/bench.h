@@ -1,0 +1,58 @@
+// What every group of benchmarks shares: the options, timing, and the report.
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include <esker/esker.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/// One run of the program.
+typedef struct bench {
+    const char *case_text; ///< Only cases whose name holds this are run; NULL for all.
+    esk_simd simd;         ///< The one instruction set to time, or ESK_SIMD_BEST for each group's usual ones.
+    const char *group;     ///< The group that is running.
+    struct json_t *json;   ///< The rows so far, or NULL when they are printed as a table.
+    int rows, targets, targets_met;
+} bench;
+
+/// Prints the message and ends the program: a benchmark has no use for half a measurement.
+_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/// Zeroed memory for free(); never NULL.
+void *allocate(size_t count, size_t item_size);
+
+// race.c
+
+/// One side of a comparison.
+typedef struct contender {
+    void (*run)(const void *context);
+    const void *context;
+    double seconds; ///< Its best time, once it has raced.
+} contender;
+
+/// Times the contenders in turns, so that a busy spell on the machine slows them all, and keeps the best of each.
+void race(contender *contenders, size_t count);
+
+// report.c
+
+/// One line of the report. Its result is `peer_seconds / seconds`.
+typedef struct row {
+    char name[96];
+    const char *peer;
+    double target;                ///< The least result that is good enough; 0 for a case that is only reported.
+    double seconds, peer_seconds; ///< 0 for a side that did not run.
+    const char *absent;           ///< What was missing, when there is no result.
+} row;
+
+/// Names a row after its case and instruction set, and returns whether the options ask for it.
+bool row_is_wanted(const bench *run, row *line, const char *name, esk_simd simd);
+
+void report_begin(bench *run, bool as_json);
+void report_row(bench *run, const row *line);
+void report_end(bench *run);
+
+// The groups.
+
+void bench_noise(bench *run);
+
+#endif

@@ -1,0 +1,109 @@
+// esker-bench: times the library, through its public API, against its peers and its targets.
+
+#include "bench.h"
+
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct group {
+    const char *name;
+    const char *summary;
+    void (*run)(bench *run);
+} groups[] = {
+    {"noise", "noise and recipes, against FastNoise2 and libnoise; two threads against two processes", bench_noise},
+};
+
+void fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("esker-bench: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+void *allocate(size_t count, size_t item_size) {
+    void *block = calloc(count, item_size);
+    if (!block)
+        fail("out of memory");
+    return block;
+}
+
+static void print_help(void) {
+    puts("usage: esker-bench [GROUP] [--json] [--case TEXT] [--simd NAME]\n"
+         "\n"
+         "  --json       print one JSON list, with an object for each case\n"
+         "  --case TEXT  run only the cases whose name holds TEXT\n"
+         "  --simd NAME  time only this instruction set: scalar, sse2, avx2, avx512 or neon\n"
+         "\n"
+         "FASTNOISE2_LIB is the path of FastNoise2's shared library.\n"
+         "\n"
+         "groups:");
+    for (size_t i = 0; i < COUNT(groups); i++)
+        printf("  %-11s  %s\n", groups[i].name, groups[i].summary);
+    puts("\n"
+         "example: esker-bench noise --simd avx2 --case worley");
+}
+
+/// Says what is wrong with the call, and returns the exit status for that.
+static int misuse(const char *problem, const char *word) {
+    fprintf(stderr, "esker-bench: %s '%s'; see esker-bench --help\n", problem, word);
+    return 2;
+}
+
+static bool find_simd(const char *name, esk_simd *simd) {
+    for (*simd = ESK_SIMD_SCALAR; esk_simd_name(*simd); ++*simd)
+        if (strcmp(esk_simd_name(*simd), name) == 0)
+            return true;
+    return false;
+}
+
+static const struct group *find_group(const char *name) {
+    for (size_t i = 0; i < COUNT(groups); i++)
+        if (strcmp(groups[i].name, name) == 0)
+            return &groups[i];
+    return NULL;
+}
+
+int main(int argc, char **argv) {
+    static const struct option options[] = {
+        {"json", no_argument, NULL, 'j'},
+        {"case", required_argument, NULL, 'c'},
+        {"simd", required_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    bench run = {0};
+    bool as_json = false;
+    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+        switch (option) {
+        case 'j': as_json = true; break;
+        case 'c': run.case_text = optarg; break;
+        case 's':
+            if (!find_simd(optarg, &run.simd))
+                return misuse("no instruction set is called", optarg);
+            break;
+        case 'h': print_help(); return EXIT_SUCCESS;
+        case ':': return misuse("a value must follow", argv[optind - 1]);
+        default: return misuse("there is no option", argv[optind - 1]);
+        }
+    }
+    if (argc - optind > 1)
+        return misuse("name one group or none, and not also", argv[optind + 1]);
+    const struct group *only = optind < argc ? find_group(argv[optind]) : NULL;
+    if (optind < argc && !only)
+        return misuse("no group is called", argv[optind]);
+
+    report_begin(&run, as_json);
+    for (size_t i = 0; i < COUNT(groups); i++) {
+        run.group = groups[i].name;
+        if (!only || only == &groups[i])
+            groups[i].run(&run);
+    }
+    report_end(&run);
+    return run.case_text && run.rows == 0 ? misuse("no case's name holds", run.case_text) : EXIT_SUCCESS;
+}

@@ -1,0 +1,30 @@
+// Timing on a machine that is doing other things too. Interference only ever adds time, so the best of many short runs
+// is the steadiest estimate.
+
+#include "bench.h"
+
+#include <math.h>
+#include <time.h>
+
+enum { LEAST_ROUNDS = 5 };
+static const double race_seconds = 0.7;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+void race(contender *contenders, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        contenders[i].seconds = INFINITY;
+
+    const double finish = now() + race_seconds;
+    for (int round = 0; round < LEAST_ROUNDS || now() < finish; round++) {
+        for (size_t i = 0; i < count; i++) {
+            const double start = now();
+            contenders[i].run(contenders[i].context);
+            contenders[i].seconds = fmin(contenders[i].seconds, now() - start);
+        }
+    }
+}
