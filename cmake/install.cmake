@@ -1,0 +1,43 @@
+# What `make install` puts in place. Nothing installed names the prefix, so the whole tree can be moved.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/esker)
+set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH pc_to_libraries ${pc_dir} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH pc_to_headers ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+
+# Installs a library with its CMake targets and its pkg-config file. The libraries are static, so what they need goes in
+# the file's public fields, where a plain `pkg-config --libs` finds it.
+function(esker_install_library name description pc_requires pc_libs)
+  install(TARGETS ${name} EXPORT ${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT ${name} NAMESPACE esker:: FILE ${name}-targets.cmake DESTINATION ${package_dir})
+  configure_file(cmake/library.pc.in generated/${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/generated/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+install(DIRECTORY include/esker TYPE INCLUDE PATTERN io.h EXCLUDE)
+if(ESKER_THREADS)
+  set(thread_flag -pthread)
+endif()
+esker_install_library(esker "${PROJECT_DESCRIPTION}" "" "-lm ${thread_flag}")
+
+if(ESKER_PROGRAMS)
+  list(JOIN compression_LDFLAGS " " compression_flags)
+  esker_install_library(esker-io "Files for the esker world engine" esker "${compression_flags}")
+  install(FILES include/esker/io.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/esker)
+
+  install(TARGETS esker-cli)
+  install(FILES apps/cli/esker.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  set(share ${CMAKE_INSTALL_DATADIR})
+  install(FILES apps/cli/completions/esker.bash DESTINATION ${share}/bash-completion/completions RENAME esker)
+  install(FILES apps/cli/completions/_esker DESTINATION ${share}/zsh/site-functions)
+  install(FILES apps/cli/completions/esker.fish DESTINATION ${share}/fish/vendor_completions.d)
+endif()
+install(FILES LICENSE TYPE DOC)
+
+configure_file(cmake/esker-config.cmake.in generated/esker-config.cmake @ONLY)
+write_basic_package_version_file(generated/esker-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/generated/esker-config.cmake
+              ${PROJECT_BINARY_DIR}/generated/esker-config-version.cmake DESTINATION ${package_dir})
