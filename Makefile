@@ -1,0 +1,43 @@
+# The everyday commands, in front of CMake. Each first installs the packages that it lacks. See docs/building.md.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+export CTEST_PARALLEL_LEVEL := $(JOBS)
+
+.PHONY: all demo test lint check bench install clean
+.NOTPARALLEL:
+
+all:
+	@scripts/packages.sh build
+	@scripts/build.sh $(BUILD) -DESKER_TESTS=OFF -DESKER_BENCH=OFF
+
+demo: all
+	@scripts/demo.sh $(BUILD)/bin/esker
+
+test:
+	@scripts/packages.sh build test
+	@scripts/build.sh $(BUILD) -DESKER_TESTS=ON -DESKER_BENCH=OFF
+	@cd $(BUILD) && ctest --output-on-failure --no-tests=error --label-exclude check
+
+lint:
+	@scripts/packages.sh build test bench lint
+	@scripts/lint.sh $(BUILD) $(ONLY)
+
+check:
+	@scripts/packages.sh build test bench check
+	@scripts/check.sh $(BUILD) $(ONLY)
+
+# The build talks on standard error, so that `make bench ARGS=--json` prints JSON alone.
+bench:
+	@scripts/packages.sh build bench
+	@scripts/build.sh $(BUILD) -DESKER_TESTS=OFF -DESKER_BENCH=ON >&2
+	@$(BUILD)/bin/esker-bench $(ARGS)
+
+install: all
+	@cmake --install $(BUILD) --prefix "$(PREFIX:~/%=$(HOME)/%)"
+
+clean:
+	rm -rf $(BUILD) out

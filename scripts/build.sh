@@ -1,0 +1,16 @@
+#!/bin/sh
+# Configures and builds in a folder: with Ninja, where it is installed and nothing has chosen otherwise.
+#
+# usage: build.sh FOLDER [CMAKE_OPTION...]
+set -eu
+
+folder=$1
+shift
+if command -v ninja >/dev/null; then
+    export CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}"
+fi
+# A make above us has a job server that the one below could not reach.
+unset MAKEFLAGS
+
+cmake -S "$(dirname "$0")/.." -B "$folder" --log-level=WARNING "$@" >/dev/null
+cmake --build "$folder"

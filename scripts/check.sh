@@ -1,0 +1,99 @@
+#!/bin/bash
+# The tests under every build that could change a result or expose a fault. Their pinned hashes are the same in all,
+# which is what shows that results do not depend on the compiler, its flags or the instruction set.
+#
+# usage: check.sh BUILD_FOLDER [STAGE...]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/stages.sh
+
+mkdir -p "$1/check"
+release=$1
+builds=$(cd "$1/check" && pwd)
+shift
+
+# With blocks of one byte, an arena makes each allocation by itself, where AddressSanitizer can guard it.
+sanitize='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -DESK_ARENA_CHUNK=1'
+export UBSAN_OPTIONS=print_stacktrace=1
+
+# build NAME COMPILER FLAGS [CMAKE_OPTION...]
+build() {
+    scripts/build.sh "$builds/$1" -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER="$2" -DCMAKE_C_FLAGS="$3" \
+        -DESKER_TESTS=ON -DESKER_WERROR=ON "${@:4}"
+}
+
+# run_tests NAME [CTEST_OPTION...]
+run_tests() {
+    ctest --test-dir "$builds/$1" --output-on-failure --no-tests=error --label-exclude check "${@:2}"
+}
+
+stage_address() {
+    build address clang "$sanitize"
+    run_tests address
+}
+
+stage_thread() {
+    build thread clang '-O1 -g -fsanitize=thread'
+    run_tests thread
+}
+
+stage_clang() {
+    build clang clang '-O3 -DNDEBUG' -DESKER_BENCH=ON
+    run_tests clang
+}
+
+stage_debug() {
+    build debug gcc '-O0 -g' -DESKER_THREADS=OFF
+    run_tests debug
+}
+
+stage_native() {
+    build native gcc '-O3 -DNDEBUG -march=native'
+    run_tests native
+}
+
+# SIMDe stands in for the AVX-512 instructions, so that those kernels are tested on any processor.
+stage_avx512() {
+    build avx512 clang '-O1 -DESK_EMULATE_AVX512 -Wno-psabi' -DESKER_PROGRAMS=OFF
+    run_tests avx512 --tests-regex '^(kernels|ops)\.'
+}
+
+# The core as one file in someone else's build, which passes none of our flags.
+stage_single_file() {
+    local flags source=$builds/esker.c object=$builds/esker.o
+    cmake -S . -B "$builds/presets" -DESKER_PROGRAMS=OFF >/dev/null
+    scripts/amalgamate.py "$builds/presets/generated" >"$source"
+    for flags in '-O2' '-O2 -march=native'; do
+        # shellcheck disable=SC2086 # Several flags.
+        gcc $flags -c "$source" -o "$object"
+        build single_file gcc -O2 -DESKER_PROGRAMS=OFF -DESKER_CORE_OBJECT="$object"
+        run_tests single_file --tests-regex '^ops\.'
+    done
+}
+
+stage_fuzz() {
+    local work=$builds/fuzz/work
+    build fuzz clang "$sanitize" -DESKER_PROGRAMS=OFF -DESKER_TESTS=OFF -DESKER_FUZZ=ON
+    mkdir -p "$work/corpus"
+    "$builds/fuzz/bin/fuzz-seeds" "$work/corpus" "$work/dictionary"
+    cat tests/fuzz/recipe.dict >>"$work/dictionary"
+    if ! "$builds/fuzz/bin/fuzz-recipe" -max_total_time="${FUZZ_SECONDS:-20}" -timeout=20 -max_len=2048 \
+        -dict="$work/dictionary" -artifact_prefix="$work/" "$work/corpus" 2>"$work/log"; then
+        tail -n 60 "$work/log"
+        return 1
+    fi
+    tail -n 1 "$work/log"
+}
+
+stage_install() {
+    tests/install/run.sh
+}
+
+# Outside judges, and tests too slow for `make test`.
+stage_slow() {
+    scripts/build.sh "$release" -DESKER_TESTS=ON
+    ctest --test-dir "$release" --output-on-failure --no-tests=error --label-regex check
+}
+
+(($# > 0)) || set -- fuzz install slow single_file avx512 debug native clang thread address
+run_stages "$@"

@@ -1,0 +1,68 @@
+#!/bin/sh
+# Installs the Debian packages that this machine lacks for some kinds of work. Without apt, or with ESKER_NO_INSTALL=1,
+# it lists them instead and lets the build find out whether they matter.
+#
+# usage: packages.sh WORK...
+set -eu
+
+# The work that needs it, the package, a command that will do in its place (or -), and why.
+packages='
+build  gcc               cc            the C compiler
+build  libc6-dev         -             the C library
+build  cmake             cmake         the build system
+build  ninja-build       ninja         runs the build
+build  pkgconf           pkg-config    finds libraries
+build  libdeflate-dev    -             compresses PNG files
+build  zlib1g-dev        -             joins their compressed strips
+build  libjansson-dev    -             JSON
+test   libcmocka-dev     -             the unit tests
+test   python3           -             runs the tests of the command line
+test   python3-numpy     -             an outside reader of .npy files
+test   python3-pil       -             an outside reader of PNG files
+bench  g++               c++           libnoise has a C++ interface
+bench  libnoise-dev      -             a peer in the benchmarks
+lint   git               git           lists the source files
+lint   clang             clang         a second opinion on warnings
+lint   clang-format      clang-format  checks the layout of C
+lint   clang-tidy        clang-tidy    lints C
+lint   shellcheck        shellcheck    lints shell scripts
+lint   flake8            flake8        lints Python
+lint   mypy              mypy          checks the types in Python
+check  git               git           lists the source files
+check  clang             clang         the second compiler
+check  libclang-rt-dev   -             the sanitizers and libFuzzer
+check  libsimde-dev      -             runs the AVX-512 kernels on any processor
+check  pngcheck          pngcheck      an outside judge of PNG files
+'
+
+is_present() {
+    command -v "$2" >/dev/null || [ "$(dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+can_install() {
+    [ "${ESKER_NO_INSTALL:-0}" = 0 ] && { [ "$(id -u)" = 0 ] || command -v sudo >/dev/null; }
+}
+
+missing=$(echo "$packages" | while read -r work package command why; do
+    case " $* " in
+    *" $work "*) is_present "$package" "${command#-}" || printf '  %-18s%s\n' "$package" "$why" ;;
+    esac
+done)
+[ -n "$missing" ] || exit 0
+
+exec >&2
+if ! command -v apt-get >/dev/null; then
+    printf 'This needs the following, given by their Debian names. Install any that are missing:\n%s\n' "$missing"
+elif ! can_install; then
+    printf 'These packages are missing; install them with apt-get:\n%s\n' "$missing"
+else
+    printf 'Installing with apt-get (ESKER_NO_INSTALL=1 only lists them):\n%s\n' "$missing"
+    as_root apt-get update -qq || echo 'Not every package list could be updated; trying with those at hand.'
+    # shellcheck disable=SC2046 # One word for each package.
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+        $(echo "$missing" | awk '{ print $1 }')
+fi
