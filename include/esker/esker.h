@@ -6,6 +6,7 @@
 
 #include <esker/base.h>
 #include <esker/host.h>
+#include <esker/map.h>
 #include <esker/ops.h>
 #include <esker/recipe.h>
 #include <esker/sample.h>

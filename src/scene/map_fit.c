@@ -1,0 +1,97 @@
+// Fitting a map's style to its window, from a lattice of probes spread over it.
+#include "base/arena.h"
+#include "base/float_mode.h"
+#include "base/maths.h"
+#include "scene/map_subject.h"
+#include "scene/window.h"
+#include "world/world.h"
+
+/// Probes along the window's longer side, at most.
+#define FIT_PROBES 256
+
+/// The mean slope, as rise over run, at which relief reads best.
+#define BEST_LIT_SLOPE 0.55
+
+/// Land that is truly steep is allowed to look it.
+#define LEAST_EXAGGERATION 0.25
+
+typedef struct fit_probes {
+    size_t count;
+    float *here, *east, *north; ///< The last two are one step away.
+} fit_probes;
+
+/// Every nth sample of the window.
+static esk_grid probe_lattice(const esk_grid *window) {
+    const int stride = (ESK_MAX(window->nx, window->ny) - 1) / FIT_PROBES + 1;
+    esk_grid lattice = *window;
+    lattice.x_offset += (double)window->i0 * window->step;
+    lattice.y_offset += (double)window->j0 * window->step;
+    lattice.i0 = lattice.j0 = 0;
+    lattice.nx = (window->nx - 1) / stride + 1;
+    lattice.ny = (window->ny - 1) / stride + 1;
+    lattice.step *= stride;
+    return lattice;
+}
+
+static esk_status sample_probes(const esk_map_subject *subject, fit_probes *probes, esk_arena *arena,
+                                esk_error *error) {
+    const esk_grid lattice = probe_lattice(&subject->window);
+    probes->count = (size_t)lattice.nx * (size_t)lattice.ny;
+    float **sets[] = {&probes->here, &probes->east, &probes->north};
+    const int set_count = subject->is_land ? 3 : 1;
+    for (int set = 0; set < set_count; set++) {
+        ESK_TAKE(*sets[set], probes->count, arena, error);
+        esk_stage stage = esk_stage_of(subject->window.progress, set, 1, set_count);
+        esk_grid moved = lattice;
+        moved.x_offset += set == 1 ? subject->window.step : 0;
+        moved.y_offset += set == 2 ? subject->window.step : 0;
+        moved.progress = esk_stage_progress(&stage);
+        ESK_TRY(
+            esk_sample_margin(subject->world, &(esk_layer_buffer){subject->layer->name, *sets[set]}, 1, &moved, error));
+    }
+    return ESK_OK;
+}
+
+static esk_interval probed_range(const fit_probes *probes) {
+    esk_interval range = {INFINITY, -INFINITY};
+    for (size_t n = 0; n < probes->count; n++)
+        if (isfinite(probes->here[n]))
+            range = (esk_interval){ESK_MIN(range.low, probes->here[n]), ESK_MAX(range.high, probes->here[n])};
+    return range.low <= range.high ? range : (esk_interval){0, 0};
+}
+
+/// The mean rise in one step of the ground above `floor`, each probe weighted by the root of its rise, so that a wide
+/// plain does not make its few hills look like cliffs.
+static double typical_rise(const fit_probes *probes, double floor) {
+    double sum = 0, weights = 0;
+    for (size_t n = 0; n < probes->count; n++) {
+        const double here = probes->here[n], east = probes->east[n] - here, north = probes->north[n] - here;
+        const double rise = sqrt(east * east + north * north);
+        if (isfinite(rise) && here >= floor)
+            sum += rise * sqrt(rise), weights += sqrt(rise);
+    }
+    return weights > 0 ? sum / weights : 0;
+}
+
+static esk_status fit_style(const esk_world *world, const esk_grid *window, esk_map_style *style, esk_arena *arena,
+                            esk_error *error) {
+    esk_map_subject subject;
+    ESK_TRY(esk_read_map_subject(world, window, style, &subject, error));
+    fit_probes probes = {0};
+    ESK_TRY(sample_probes(&subject, &probes, arena, error));
+    style->range = probed_range(&probes);
+    const double rise = subject.is_land ? typical_rise(&probes, style->range.high > 0 ? 0 : -INFINITY) : 0;
+    style->exaggeration = rise > 0 ? ESK_MAX(BEST_LIT_SLOPE * subject.window.step / rise, LEAST_EXAGGERATION) : 1;
+    return ESK_OK;
+}
+
+esk_status esk_fit_map_style(const esk_world *world, const esk_grid *window, esk_map_style *style, esk_error *error) {
+    if (!world || !style)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the %s is NULL", world ? "style" : "world");
+    const esk_float_mode mode = esk_float_mode_enter();
+    esk_arena arena = {.memory = esk_world_memory(world)};
+    const esk_status status = fit_style(world, window, style, &arena, error);
+    esk_arena_clear(&arena);
+    esk_float_mode_leave(mode);
+    return status;
+}

@@ -1,0 +1,26 @@
+// What a map shows: its style and window, checked, and the layers that they call for.
+#ifndef ESK_SCENE_MAP_SUBJECT_H
+#define ESK_SCENE_MAP_SUBJECT_H
+
+#include "base/error.h"
+
+#include <esker/map.h>
+
+typedef struct esk_map_subject {
+    const esk_world *world;
+    esk_grid window;
+    esk_map_style style;
+    const esk_layer *layer;
+    bool is_land; ///< Whether `layer` is the height, which is lit, and may have the two below.
+    const esk_layer *water, *cover;
+} esk_map_subject;
+
+esk_status esk_read_map_subject(const esk_world *world, const esk_grid *window, const esk_map_style *style,
+                                esk_map_subject *subject, esk_error *error);
+
+/// Whether a layer's samples are amounts, and not names of classes or colours.
+static inline bool esk_holds_amounts(const esk_layer *layer) {
+    return layer->kind == ESK_KIND_FIELD || layer->kind == ESK_KIND_CONSTANT;
+}
+
+#endif

@@ -1,0 +1,168 @@
+// Relief is lit in the manner of Swiss maps: from the north-west, warm on
+// the sunny side and cool in shadow, with the large forms shaded under the small ones and hollows darker than ridges.
+#include "scene/paint.h"
+
+#include "base/maths.h"
+#include "scene/palette.h"
+
+/// Unit vectors to the lights, and their weights. The side lights model the slopes that the main one only grazes.
+static const struct map_light {
+    float east, north, up, weight;
+} map_lights[] = {
+    {-0.5417F, 0.5417F, 0.6428F, 0.56F},
+    {-0.7912F, -0.2120F, 0.5736F, 0.22F},
+    {0.2120F, 0.7912F, 0.5736F, 0.22F},
+};
+
+/// The light on level ground.
+#define LEVEL_LIGHT (0.56F * 0.6428F + 0.44F * 0.5736F)
+
+/// The share of a pixel's slope that is its surroundings'.
+#define BROAD_SHARE 0.35F
+
+/// The most light that a hollow loses or a ridge gains, and the depth in pixels at which it is half that.
+#define HOLLOW_SHADE 0.30F
+#define HOLLOW_DEPTH 1.6F
+
+/// What the deepest shadow multiplies a colour by, and what the brightest sun moves it toward, and how far.
+static const esk_rgb shadow_filter = {0.30F, 0.36F, 0.50F}, sun_color = {255, 244, 208};
+#define SUN_STRENGTH 0.52F
+
+/// How much of the bed's relief shows through the shallowest and the deepest water.
+#define SHALLOW_RELIEF 0.30F
+#define DEEP_RELIEF 0.10F
+
+/// How much the water darkens where it meets the land, which draws the shore as a fine line.
+#define SHORE_LINE 0.30F
+
+/// Land that rises this high, in metres, spans the whole ramp, up to snow. Lower land spans less, but not under this.
+#define SNOWY_SUMMIT 2000.0
+#define LEAST_LAND_RAMP 0.62
+
+/// A map's style as the factors that each pixel needs.
+typedef struct paint_scales {
+    float base, per_height; ///< From a value to its place on the ramp.
+    float per_depth;
+    float per_rise; ///< From metres a pixel to the slope as lit.
+} paint_scales;
+
+/// 1 / span, or 0 where there is none, and never too large for a float.
+static float per_span(double share, double span) {
+    return span > 0 ? (float)ESK_MIN(share / span, FLT_MAX) : 0;
+}
+
+static paint_scales scales_of(const esk_map_subject *subject) {
+    const esk_interval range = subject->style.range;
+    if (!subject->is_land)
+        return (paint_scales){.base = (float)range.low, .per_height = per_span(1, range.high - range.low)};
+    const double base = ESK_MAX(range.low, 0), ramp = esk_clamp(range.high / SNOWY_SUMMIT, LEAST_LAND_RAMP, 1);
+    // Lakes far above the sea, and a mere sliver of sea, take their scale from the land.
+    const double deepest = ESK_MAX(-range.low, (range.high - range.low) / 4);
+    return (paint_scales){(float)base, per_span(ramp, range.high - base), per_span(1, deepest),
+                          per_span(subject->style.exaggeration, subject->window.step)};
+}
+
+/// The colour that a sample of a category or a colour layer names.
+static esk_rgb named_color(const esk_layer *layer, float value) {
+    if (layer->kind == ESK_KIND_COLOR)
+        return esk_rgb_of(value >= 0 && value <= 0xffffff ? (uint32_t)value : ESK_MISSING_COLOR);
+    const bool is_class = value >= 0 && value < (float)layer->class_count;
+    return esk_rgb_of(is_class ? layer->classes[(size_t)value].color : ESK_MISSING_COLOR);
+}
+
+static float finite_or_level(float rise) {
+    return fabsf(rise) < 1e15F ? rise : 0;
+}
+
+/// The light on a pixel: 1 on level ground, 0 in the deepest shadow, and up to about 1.7 facing the sun.
+static float light_on(const float *height, int pitch, esk_surrounding around, float per_rise) {
+    const float near_east = (height[1] - height[-1]) / 2, near_north = (height[pitch] - height[-pitch]) / 2;
+    const float east = finite_or_level((near_east + (around.east_rise - near_east) * BROAD_SHARE) * per_rise);
+    const float north = finite_or_level((near_north + (around.north_rise - near_north) * BROAD_SHARE) * per_rise);
+    float light = 0;
+    for (size_t n = 0; n < ESK_COUNT(map_lights); n++) {
+        const struct map_light *from = &map_lights[n];
+        const float facing = from->up - east * from->east - north * from->north;
+        light += from->weight * ESK_MAX(facing, 0.0F);
+    }
+    light /= LEVEL_LIGHT * sqrtf(1 + east * east + north * north);
+    const float prominence = finite_or_level((*height - around.height) * per_rise);
+    return light + HOLLOW_SHADE * prominence / (HOLLOW_DEPTH + fabsf(prominence));
+}
+
+static esk_rgb lit_color(esk_rgb color, float light) {
+    const esk_rgb shaded = {color.r * shadow_filter.r, color.g * shadow_filter.g, color.b * shadow_filter.b};
+    if (light < 1)
+        return esk_rgb_mix(shaded, color, ESK_MAX(light, 0.0F));
+    return esk_rgb_mix(color, sun_color, (light - 1) * SUN_STRENGTH);
+}
+
+static float depth_at(const esk_map_tile *tile, int n) {
+    return tile->water[n] - tile->values[n];
+}
+
+/// How far a pixel's centre lies from the shore, in pixels, taking the depth to change evenly; negative on land.
+static float offshore_distance(const esk_map_tile *tile, int n, int pitch) {
+    const float depth = depth_at(tile, n);
+    const float east = depth_at(tile, n + 1), west = depth_at(tile, n - 1);
+    const float north = depth_at(tile, n + pitch), south = depth_at(tile, n - pitch);
+    const int wet_neighbours = (east > 0) + (west > 0) + (north > 0) + (south > 0);
+    const float far = depth > 0 ? 2 : -2;
+    if (wet_neighbours == (depth > 0 ? 4 : 0))
+        return far;
+    const float change = sqrtf((east - west) * (east - west) + (north - south) * (north - south)) / 2;
+    return change > 0 && depth != 0 && isfinite(change) ? depth / change : far;
+}
+
+/// A recipe's colour for a wet place is likely the sea's, so there the ground takes its highest neighbour's.
+static esk_rgb ground_color(const esk_map_tile *tile, int n, int pitch, const paint_scales *scales) {
+    if (!tile->cover)
+        return esk_ramp_color(ESK_RAMP_LAND, (tile->values[n] - scales->base) * scales->per_height);
+    int driest = n;
+    if (depth_at(tile, n) > 0) {
+        const int neighbours[] = {n - 1, n + 1, n - pitch, n + pitch};
+        for (size_t side = 0; side < ESK_COUNT(neighbours); side++)
+            driest = depth_at(tile, neighbours[side]) < depth_at(tile, driest) ? neighbours[side] : driest;
+    }
+    return named_color(tile->subject->cover, tile->cover[driest]);
+}
+
+static esk_rgb water_color(float depth, float offshore, float light, const paint_scales *scales) {
+    // The root spends most of the ramp on the shallows, where depth matters.
+    const float deepness = sqrtf(esk_saturate(depth * scales->per_depth));
+    const float relief = SHALLOW_RELIEF + (DEEP_RELIEF - SHALLOW_RELIEF) * deepness;
+    const float shore = SHORE_LINE * esk_saturate(1 - offshore);
+    return lit_color(esk_ramp_color(ESK_RAMP_WATER, deepness), 1 + (light - 1) * relief - shore);
+}
+
+static esk_rgb land_pixel(const esk_map_tile *tile, int n, esk_surrounding around, const paint_scales *scales) {
+    const int pitch = tile->width + 2 * ESK_TILE_MARGIN;
+    const float light = light_on(&tile->values[n], pitch, around, scales->per_rise);
+    const float offshore = offshore_distance(tile, n, pitch), wetness = esk_saturate(0.5F + offshore);
+    if (wetness == 1)
+        return water_color(depth_at(tile, n), offshore, light, scales);
+    const esk_rgb ground = lit_color(ground_color(tile, n, pitch, scales), light);
+    return wetness == 0 ? ground
+                        : esk_rgb_mix(ground, water_color(depth_at(tile, n), offshore, light, scales), wetness);
+}
+
+void esk_paint_row(const esk_map_tile *tile, int j, uint8_t *rgb) {
+    const esk_map_subject *subject = tile->subject;
+    const paint_scales scales = scales_of(subject);
+    const int first = (j + ESK_TILE_MARGIN) * (tile->width + 2 * ESK_TILE_MARGIN) + ESK_TILE_MARGIN;
+    for (int i = 0; i < tile->width; i++) {
+        const float value = tile->values[first + i];
+        esk_rgb color;
+        if (isnan(value))
+            color = esk_rgb_of(ESK_MISSING_COLOR);
+        else if (subject->is_land)
+            color = land_pixel(tile, first + i, esk_surrounding_at(&tile->around, i, j), &scales);
+        else if (esk_holds_amounts(subject->layer))
+            color = esk_ramp_color(ESK_RAMP_FIELD, (value - scales.base) * scales.per_height);
+        else
+            color = named_color(subject->layer, value);
+        *rgb++ = (uint8_t)(color.r + 0.5F);
+        *rgb++ = (uint8_t)(color.g + 0.5F);
+        *rgb++ = (uint8_t)(color.b + 0.5F);
+    }
+}

@@ -1,0 +1,21 @@
+// Turning a tile of a map's samples into pixels.
+#ifndef ESK_SCENE_PAINT_H
+#define ESK_SCENE_PAINT_H
+
+#include "scene/map_subject.h"
+#include "scene/surroundings.h"
+
+/// Samples that a tile holds beyond each of its edges.
+#define ESK_TILE_MARGIN 1
+
+typedef struct esk_map_tile {
+    const esk_map_subject *subject;
+    int width;                     ///< In pixels; the arrays are wider by the margins.
+    float *values, *water, *cover; ///< South row first. Without its layer, `water` is zeros and `cover` is NULL.
+    esk_surroundings around;       ///< Only for land.
+} esk_map_tile;
+
+/// Paints row `j` of a tile, counted from the south.
+void esk_paint_row(const esk_map_tile *tile, int j, uint8_t *rgb);
+
+#endif

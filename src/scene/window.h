@@ -1,0 +1,35 @@
+// What the jobs that work through a window piece by piece have in common.
+#ifndef ESK_SCENE_WINDOW_H
+#define ESK_SCENE_WINDOW_H
+
+#include "base/error.h"
+
+#include <esker/sample.h>
+
+/// The largest index of a sample: twice this is still a whole number as a double.
+#define ESK_MAX_WINDOW_INDEX ((int64_t)1 << 52)
+
+/// Copies a caller's grid, and checks that all of it can be sampled.
+esk_status esk_read_window(const esk_grid *given, esk_grid *window, esk_error *error);
+
+/// Like esk_sample_grid_layers for one slice, but the grid may be a margin that passes the end of the world: a sample
+/// beyond it is read at the nearest position within.
+esk_status esk_sample_margin(const esk_world *world, const esk_layer_buffer *buffers, size_t buffer_count,
+                             const esk_grid *grid, esk_error *error);
+
+/// A stretch of a longer job's progress.
+typedef struct esk_stage {
+    esk_progress whole;
+    double begin, end;
+} esk_stage;
+
+/// The share of `whole` from `done` to `done + amount`, out of `total`.
+esk_stage esk_stage_of(esk_progress whole, double done, double amount, double total);
+
+/// Turns 0..1 into the stage's stretch of the whole. `stage` must outlive the result.
+esk_progress esk_stage_progress(esk_stage *stage);
+
+/// Tells the host, if it listens, and fails if it cancels.
+esk_status esk_tell_progress(esk_progress progress, double done, esk_error *error);
+
+#endif
