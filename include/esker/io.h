@@ -1,0 +1,113 @@
+// libesker-io: worlds from files, and layers and maps to files.
+//
+// A call that writes leaves all of its files or none, and until it succeeds any files of the same names stay as they
+// were. Paths are checked before the work begins. A symbolic link is followed; a device or a pipe is written in place.
+// The host should ignore SIGXFSZ and SIGPIPE, so that a size limit or a closed pipe is an error and not its end.
+#ifndef ESKER_IO_H
+#define ESKER_IO_H
+
+#include <esker/esker.h>
+
+ESK_BEGIN_C
+
+/// The most samples along a side of a file.
+#define ESK_MAX_FILE_SIDE 1048576
+
+/// The most samples in a file: 262144 squared.
+#define ESK_MAX_FILE_SAMPLES 68719476736
+
+/// The most files in one bake.
+#define ESK_MAX_OUTPUTS 16
+
+/// Reads the files that a recipe names from the file system. It is static, and safe from several threads.
+ESK_API const esk_loader *esk_file_loader(void);
+
+/// Compiles the recipe file at the path `source` or, if there is none, the preset of that name. `options` may be NULL;
+/// its `name` and `text_size` are not read, and without a loader it gets esk_file_loader().
+ESK_API esk_status esk_world_open(const char *source, const esk_world_options *options, esk_world **world,
+                                  esk_error *error);
+
+/// As much of a window as the user cares to say.
+typedef struct esk_window_request {
+    size_t size;    ///< sizeof(esk_window_request)
+    int nx, ny, nz; ///< Samples a side; 0 to have them chosen, `nx` and `ny` together.
+    double step;    ///< Metres between samples; 0 to have it chosen.
+    double origin[3];
+    int origin_axes;   ///< How much of `origin`, the lowest south-west sample, is given: 0, 2 or 3 numbers.
+    const char *layer; ///< Sets the scale of an endless world that has no `height`. May be NULL.
+} esk_window_request;
+
+// clang-format off
+#define ESK_WINDOW_REQUEST_DEFAULT {sizeof(esk_window_request), 0, 0, 0, 0.0, {0.0, 0.0, 0.0}, 0, NULL}
+// clang-format on
+
+/// Sets the position, size and step of `window`, choosing what `request` leaves open so as to show the whole extent,
+/// or several of an endless world's largest features. The choice never depends on the seed. An origin that is a whole
+/// number of steps, to within rounding, gets no offset, so that windows at one step share their samples to the bit.
+ESK_API esk_status esk_plan_window(const esk_world *world, const esk_window_request *request, esk_grid *window,
+                                   esk_error *error);
+
+/// A file to write, and the layer that goes in it.
+typedef struct esk_output {
+    const char *layer; ///< NULL for "height".
+    const char *path;
+} esk_output;
+
+/// Where the range of an integer format, or of a map's colours, came from.
+typedef enum esk_range_source {
+    ESK_RANGE_UNUSED = 0,   ///< The file holds the values themselves.
+    ESK_RANGE_GIVEN = 1,    ///< The request.
+    ESK_RANGE_RECIPE = 2,   ///< The recipe's `height_range`, which serves the layers `height` and `water`.
+    ESK_RANGE_MEASURED = 3, ///< This window, so another window's file will not match.
+} esk_range_source;
+
+/// What went into a file.
+typedef struct esk_file_report {
+    const char *path, *layer;
+    const char *encoding; ///< A few words, such as "16-bit grey PNG".
+    uint64_t bytes;
+    esk_range_source range_source;
+    esk_interval range;
+
+    // The rest is 0 for a map.
+    esk_interval values; ///< The lowest and highest finite samples; both 0 if there is none.
+    uint64_t clipped;    ///< Finite samples outside `range`, which were written as its ends.
+    uint64_t
+        not_finite; ///< Floats keep them. In integers, infinities are the ends of the range and NaN is the low end.
+} esk_file_report;
+
+/// The files to write for one window.
+typedef struct esk_bake_request {
+    size_t size; ///< sizeof(esk_bake_request)
+    const esk_output *outputs;
+    size_t output_count;
+    bool has_range;
+    esk_interval range; ///< The values that the ends of an integer format, or of a map's colours, stand for.
+    /// Called for each output in turn once all are in place, with a report that lasts until it returns. May be NULL.
+    void (*written)(void *user, const esk_file_report *report);
+    void *user;
+} esk_bake_request;
+
+// clang-format off
+#define ESK_BAKE_REQUEST_DEFAULT {sizeof(esk_bake_request), NULL, 0, false, {0.0, 0.0}, NULL, NULL}
+// clang-format on
+
+/// Writes layers, sampled together and in strips, so that memory does not grow with the window's height. The extension
+/// picks the format, in any letter case; a device or a pipe without one gets `.f32`. Rows run from north to south.
+///
+///   .png  a field as 16-bit grey over a range; a colour as 8-bit RGB; a category as a palette of its classes
+///   .npy  NumPy's format, of little-endian floats, with the shape (ny, nx), or (nz, ny, nx) from the lowest slice up
+///   .f32  the same floats with no header
+///
+/// Without a range from the request or the recipe, a first pass measures the window. A file's bytes do not depend on
+/// the number of threads or on the other outputs. `window->progress` covers the whole job, and can cancel it.
+ESK_API esk_status esk_bake(const esk_world *world, const esk_grid *window, const esk_bake_request *request,
+                            esk_error *error);
+
+/// Like esk_bake, but each output is a `.png` of what esk_draw_map shows for its layer, in a style fitted to `window`.
+ESK_API esk_status esk_bake_maps(const esk_world *world, const esk_grid *window, const esk_bake_request *request,
+                                 esk_error *error);
+
+ESK_END_C
+
+#endif

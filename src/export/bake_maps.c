@@ -1,0 +1,83 @@
+// Baking maps to files, one after another.
+#include "export/job.h"
+#include "formats/png_writer.h"
+#include "formats/raster.h"
+#include "scene/map_subject.h"
+#include "scene/window.h"
+#include "world/world.h"
+
+/// The share of a map's progress that fitting its style stands for.
+#define FITTING_SHARE 0.02
+
+static esk_status choose_map_style(esk_file_job *job, size_t output, esk_progress progress, esk_map_style *style,
+                                   esk_error *error) {
+    esk_file_report *report = &job->reports[output];
+    esk_stage stage = esk_stage_of(progress, 0, FITTING_SHARE, 1);
+    esk_grid window = job->window;
+    window.progress = esk_stage_progress(&stage);
+    style->layer = report->layer;
+    ESK_TRY(esk_fit_map_style(job->world, &window, style, error));
+
+    // The recipe's range leaves headroom for an export, which would only dull a picture.
+    if (report->range_source == ESK_RANGE_GIVEN)
+        style->range = report->range;
+    else
+        report->range_source = ESK_RANGE_MEASURED;
+    report->range = style->range;
+    if (!esk_holds_amounts(job->layers[output])) {
+        report->range_source = ESK_RANGE_UNUSED;
+        report->range = (esk_interval){0, 0};
+    }
+    return ESK_OK;
+}
+
+static esk_status draw_map_strips(const esk_world *world, const esk_strips *strips, const esk_map_style *style,
+                                  esk_progress progress, esk_png_writer *writer, esk_error *error) {
+    esk_stage drawing = {progress, FITTING_SHARE, 1};
+    for (int64_t index = 0; index < strips->count; index++) {
+        esk_stage stage = esk_stage_of(esk_stage_progress(&drawing), (double)index, 1, (double)strips->count);
+        esk_grid strip = esk_strip_at(strips, index);
+        strip.progress = esk_stage_progress(&stage);
+        ESK_TRY(esk_draw_map(world, &strip, style, esk_png_strip(writer), error));
+        ESK_TRY(esk_png_write_strip(writer, strip.ny, error));
+    }
+    return ESK_OK;
+}
+
+static esk_status bake_one_map(esk_file_job *job, size_t output, esk_error *error) {
+    esk_stage stage = esk_stage_of(job->window.progress, (double)output, 1, (double)job->request.output_count);
+    esk_map_style style = ESK_MAP_STYLE_DEFAULT;
+    ESK_TRY(choose_map_style(job, output, esk_stage_progress(&stage), &style, error));
+    job->reports[output].encoding = "map as an 8-bit RGB PNG";
+
+    const esk_strips strips = esk_cut_strips(&job->window, 1);
+    const esk_png_layout layout = {
+        .width = job->window.nx, .height = job->window.ny, .strip_rows = strips.rows, .pixel = ESK_PNG_RGB8};
+    esk_arena arena = {.memory = job->arena.memory};
+    esk_png_writer *writer = NULL;
+    esk_status status =
+        esk_png_begin(&layout, &job->files[output], esk_world_workers(job->world), &arena, &writer, error);
+    if (status == ESK_OK)
+        status = draw_map_strips(job->world, &strips, &style, esk_stage_progress(&stage), writer, error);
+    esk_png_release(writer);
+    esk_arena_clear(&arena);
+    return status;
+}
+
+static esk_status bake_each_map(esk_file_job *job, esk_error *error) {
+    const size_t count = job->request.output_count;
+    for (size_t n = 0; n < count; n++)
+        if (esk_raster_format_for(&job->files[n], &esk_png_format, NULL) != &esk_png_format)
+            return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
+                            "cannot write '%s': a map is a picture, so its name ends in .png", job->files[n].path);
+    for (size_t n = 0; n < count; n++)
+        ESK_TRY(esk_output_open(&job->files[n], 0, &job->arena, error));
+    for (size_t n = 0; n < count; n++)
+        ESK_TRY(bake_one_map(job, n, error));
+    return ESK_OK;
+}
+
+esk_status esk_bake_maps(const esk_world *world, const esk_grid *window, const esk_bake_request *request,
+                         esk_error *error) {
+    return esk_run_file_job(world, window, request, bake_each_map, error);
+}

@@ -1,0 +1,46 @@
+// Output files that appear whole or not at all. Each is written beside its destination, without a name where the system
+// allows, so that even a killed process leaves nothing, and is renamed into place at the end.
+#ifndef ESK_FORMATS_OUTPUT_FILE_H
+#define ESK_FORMATS_OUTPUT_FILE_H
+
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+/// Starts zeroed. The steps are locate, open, write and commit, and always discard at the end.
+typedef struct esk_output_file {
+    const char *path;   ///< As given, for messages.
+    const char *target; ///< The path after symbolic links, in `folder`.
+    const char *folder;
+    bool exists;
+    bool is_stream;       ///< A device or a pipe, which is written in place.
+    struct stat identity; ///< Of the target if it exists, or else of its folder.
+
+    FILE *stream;
+    uint64_t size;
+    char *draft, *backup; ///< Hidden names for the new file, and for the old one while others may yet fail.
+    bool has_draft, has_backup;
+} esk_output_file;
+
+/// Finds where `path` leads and checks that a file could go there, touching nothing.
+esk_status esk_output_locate(esk_output_file *file, const char *path, esk_arena *arena, esk_error *error);
+
+/// Whether two located files are one, by whatever names.
+bool esk_output_same(const esk_output_file *a, const esk_output_file *b);
+
+/// Whether a located file is the existing file at `path`.
+bool esk_output_is(const esk_output_file *file, const char *path);
+
+/// Fails at once if the disk has no room for `least_size` bytes.
+esk_status esk_output_open(esk_output_file *file, uint64_t least_size, esk_arena *arena, esk_error *error);
+
+esk_status esk_output_write(esk_output_file *file, const void *bytes, size_t size, esk_error *error);
+
+/// Puts all of the files in place, or none.
+esk_status esk_output_commit(esk_output_file *files, size_t count, esk_error *error);
+
+/// Removes whatever was not committed. The file's arena must still be alive.
+void esk_output_discard(esk_output_file *file);
+
+#endif
