@@ -1,0 +1,163 @@
+// esker bake and esker map
+#include "call.h"
+#include "json.h"
+#include "numbers.h"
+#include "output.h"
+#include "progress.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/// A map leaves out what is smaller than this many pixels, which would only speckle it.
+#define MAP_DETAIL_STEPS 2
+
+typedef struct bake_run {
+    const cli_call *call;
+    bool is_map;
+    esk_grid window;
+    progress_bar bar;
+    json_t *json_files; ///< NULL when the results are text.
+    bool used_range;
+} bake_run;
+
+/// A range that was measured holds floats, and needs only their digits.
+static short_text range_end_text(const esk_file_report *report, double end) {
+    return report->range_source == ESK_RANGE_MEASURED ? float_text((float)end) : double_text(end);
+}
+
+static json_t *json_file(const bake_run *run, const esk_file_report *report) {
+    static const char *const sources[] = {
+        [ESK_RANGE_GIVEN] = "given", [ESK_RANGE_RECIPE] = "recipe", [ESK_RANGE_MEASURED] = "measured"};
+    const bool has_range = report->range_source != ESK_RANGE_UNUSED;
+    json_t *file = json_pack("{s:o, s:o, s:s, s:I, s:o?, s:s?}", "path", json_text(report->path), "layer",
+                             json_text(report->layer), "encoding", report->encoding, "bytes", (json_int_t)report->bytes,
+                             "range", has_range ? json_pair(report->range.low, report->range.high) : NULL,
+                             "range_source", sources[report->range_source]);
+    if (!run->is_map)
+        json_object_update_new(file, json_pack("{s:o, s:o, s:I, s:I}", "min", json_number(report->values.low), "max",
+                                               json_number(report->values.high), "clipped", (json_int_t)report->clipped,
+                                               "not_finite", (json_int_t)report->not_finite));
+    return file;
+}
+
+static void warn_about_file(const esk_file_report *report) {
+    // In full, since this range is there to be passed to another bake, which must then write the same bytes.
+    if (report->range_source == ESK_RANGE_MEASURED)
+        warn("%s: the range was measured in this window; separate bakes need one range, so give each "
+             "--range %s,%s or wider, or set height_range",
+             report->path, double_text(report->range.low).text, double_text(report->range.high).text);
+    if (report->clipped > 0)
+        warn("%s: %" PRIu64 " sample%s clipped to the range %s,%s; the values run from %s to %s", report->path,
+             report->clipped, report->clipped == 1 ? " was" : "s were", double_text(report->range.low).text,
+             double_text(report->range.high).text, float_text((float)report->values.low).text,
+             float_text((float)report->values.high).text);
+    if (report->not_finite > 0)
+        warn("%s: %" PRIu64 " sample%s NaN or infinite%s", report->path, report->not_finite,
+             report->not_finite == 1 ? " is" : "s are",
+             report->range_source == ESK_RANGE_UNUSED ? ""
+                                                      : "; infinities became the range's ends, and NaN its low end");
+}
+
+static void report_file(void *user, const esk_file_report *report) {
+    bake_run *run = user;
+    end_progress(&run->bar);
+    const bool has_range = report->range_source != ESK_RANGE_UNUSED;
+    run->used_range |= has_range;
+    if (run->json_files) {
+        json_array_append_new(run->json_files, json_file(run, report));
+    } else if (!run->call->given[OPTION_QUIET]) {
+        char range[128] = "";
+        if (has_range)
+            (void)snprintf(range, sizeof range, " from %s to %s", range_end_text(report, report->range.low).text,
+                           range_end_text(report, report->range.high).text);
+        tell("wrote %s: %s%s, %s, %s", report->path, report->layer, range, report->encoding,
+             bytes_text(report->bytes).text);
+    }
+    if (!run->is_map)
+        warn_about_file(report);
+}
+
+static void report_window(const bake_run *run) {
+    const esk_grid *window = &run->window;
+    const double x = (double)window->i0 * window->step + window->x_offset;
+    const double y = (double)window->j0 * window->step + window->y_offset;
+    const double z = (double)window->k0 * window->step + window->z_offset;
+    const esk_world_info *info = esk_world_describe(run->call->world);
+    if (json_results())
+        add_results(json_pack("{s:o, s:s, s:[i, i, i], s:f, s:[f, f, f], s:f}", "seed", json_seed(info->seed),
+                              "fingerprint", info->fingerprint, "size", window->nx, window->ny, window->nz, "step",
+                              window->step, "origin", x, y, z, "detail", window->detail));
+    else if (run->call->given[OPTION_QUIET])
+        return;
+    else if (window->nz > 1 || z != 0)
+        tell("window: --size %dx%dx%d --step %s --origin %.15g,%.15g,%.15g", window->nx, window->ny, window->nz,
+             double_text(window->step).text, x, y, z);
+    else
+        tell("window: --size %dx%d --step %s --origin %.15g,%.15g", window->nx, window->ny,
+             double_text(window->step).text, x, y);
+}
+
+static bool is_standard_output(const char *path) {
+    struct stat file, output;
+    return stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 && !S_ISCHR(file.st_mode) &&
+           file.st_dev == output.st_dev && file.st_ino == output.st_ino;
+}
+
+static esk_status settle_outputs(const cli_call *call, esk_error *error) {
+    if (call->output_count == 0)
+        return REFUSE(error, "%s needs a file to write, such as: -o %s.png", call->command->name, call->layer);
+    for (esk_output *output = call->outputs; output < call->outputs + call->output_count; output++) {
+        output->layer = output->layer ? output->layer : call->layer;
+        if (!esk_world_find_layer(call->world, output->layer, error))
+            return error->status;
+        if (json_results() && is_standard_output(output->path))
+            return REFUSE(error, "cannot write '%s': it is standard output, which --json needs", output->path);
+    }
+    return ESK_OK;
+}
+
+static esk_status plan_window(bake_run *run, esk_error *error) {
+    const cli_call *call = run->call;
+    esk_window_request request = call->window;
+    request.layer = call->outputs[0].layer;
+    TRY(esk_plan_window(call->world, &request, &run->window, error));
+    const bool follows_step = run->is_map && !call->given[OPTION_DETAIL];
+    run->window.detail = follows_step ? MAP_DETAIL_STEPS * run->window.step : call->detail;
+    return ESK_OK;
+}
+
+static esk_status write_files(const cli_call *call, bool is_map, esk_error *error) {
+    bake_run run = {.call = call, .is_map = is_map, .window = ESK_GRID_DEFAULT};
+    TRY(settle_outputs(call, error));
+    TRY(plan_window(&run, error));
+    if (json_results())
+        add_results(json_pack("{s:o}", "files", run.json_files = json_array()));
+
+    esk_bake_request request = ESK_BAKE_REQUEST_DEFAULT;
+    request.outputs = call->outputs, request.output_count = call->output_count;
+    request.has_range = call->given[OPTION_RANGE], request.range = call->range;
+    request.written = report_file, request.user = &run;
+    (void)signal(SIGPIPE, SIG_IGN);
+    run.window.progress = begin_progress(&run.bar, is_map ? "drawing" : "baking", call->given[OPTION_QUIET]);
+    const esk_status status = (is_map ? esk_bake_maps : esk_bake)(call->world, &run.window, &request, error);
+    end_progress(&run.bar);
+    if (status != ESK_OK && was_interrupted()) {
+        set_failure(error, ESK_ERROR_CANCELLED, "interrupted; no file was changed");
+        return ESK_ERROR_CANCELLED;
+    }
+    TRY(status);
+    report_window(&run);
+    if (request.has_range && !run.used_range)
+        warn("--range had no effect, since these files hold the values themselves");
+    return ESK_OK;
+}
+
+esk_status run_bake(const cli_call *call, esk_error *error) {
+    return write_files(call, false, error);
+}
+
+esk_status run_map(const cli_call *call, esk_error *error) {
+    return write_files(call, true, error);
+}

@@ -1,0 +1,142 @@
+#include "commands.h"
+
+#include "option_values.h"
+
+#include <string.h>
+
+const cli_option cli_options[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = {"--output", "-o", "[LAYER=]FILE", "A file to write. Repeat it for several.", read_output},
+    [OPTION_EXPRESSION] = {"--expression", "-e", "TEXT",
+                           "A recipe, in place of WORLD. A lone expression is the height.", read_expression},
+    [OPTION_LAYER] = {"--layer", NULL, "NAME", "Any name in the recipe; by default, height.", read_layer},
+    [OPTION_SIZE] = {"--size", NULL, "N|WxH|WxHxD", "Samples a side.", read_size},
+    [OPTION_STEP] = {"--step", NULL, "LEN", "The distance between samples, such as 2, 50cm or 1km.", read_step},
+    [OPTION_ORIGIN] = {"--origin", NULL, "X,Y[,Z]", "The south-west sample; by default the window is centred.",
+                       read_origin},
+    [OPTION_DETAIL] = {"--detail", NULL, "LEN",
+                       "The smallest feature that matters; 0 for everything. A map follows its step unless told.",
+                       read_detail},
+    [OPTION_RANGE] = {"--range", NULL, "LO,HI",
+                      "The values that the ends of a PNG's greys or a map's colours stand for.", read_range},
+    [OPTION_SEED] = {"--seed", NULL, "N", "Replaces the recipe's seed.", read_seed},
+    [OPTION_SET] = {"--set", NULL, "NAME=VALUE", "Replaces a parameter or a setting. Repeat it for several.", read_set},
+    [OPTION_THREADS] = {"--threads", NULL, "N", "How many; by default, one per processor. Never changes the result.",
+                        read_threads},
+    [OPTION_SIMD] = {"--simd", NULL, "NAME", "scalar, sse2, avx2, avx512 or neon. Never changes the result.",
+                     read_simd},
+    [OPTION_MARKDOWN] = {"--markdown", NULL, NULL, "Prints the whole reference as Markdown.", NULL},
+    [OPTION_JSON] = {"--json", NULL, NULL, "Prints one JSON document on standard output.", NULL},
+    [OPTION_QUIET] = {"--quiet", "-q", NULL, "Shows no progress; only warnings and errors.", NULL},
+    [OPTION_HELP] = {"--help", "-h", NULL, "Shows this help.", NULL},
+};
+
+#define WITH(option) (1U << OPTION_##option)
+#define COMMON_OPTIONS (WITH(JSON) | WITH(QUIET) | WITH(HELP))
+#define WORLD_OPTIONS (COMMON_OPTIONS | WITH(EXPRESSION) | WITH(SEED) | WITH(SET) | WITH(THREADS) | WITH(SIMD))
+#define SAMPLING_OPTIONS (WORLD_OPTIONS | WITH(LAYER) | WITH(DETAIL))
+#define FILE_OPTIONS (SAMPLING_OPTIONS | WITH(OUTPUT) | WITH(SIZE) | WITH(STEP) | WITH(ORIGIN) | WITH(RANGE))
+
+static const cli_command commands[] = {
+    {
+        .name = "bake",
+        .usage = "WORLD -o [LAYER=]FILE...",
+        .summary = "Write layers to files",
+        .details = "The extension picks the format: .png (16-bit grey; RGB for a colour, a palette for a category), "
+                   ".npy or .f32 (little-endian floats). Rows run from north to south. Unless told, the window is the "
+                   "whole extent, or a stretch of an endless world around the origin.",
+        .examples = "esker bake island -o island.png\n"
+                    "esker bake island --size 513 -o height.npy -o biome=biome.png\n"
+                    "esker bake hills --origin -512,0 --step 2m --size 257 --range -200,800 -o west.png\n"
+                    "esker bake -e 'perlin(wavelength: 20, dims: 3)' --size 64x64x32 --step 1 -o cloud.npy\n",
+        .options = FILE_OPTIONS,
+        .takes_world = true,
+        .run = run_bake,
+    },
+    {
+        .name = "map",
+        .usage = "WORLD -o FILE.png",
+        .summary = "Draw a coloured, shaded map from above",
+        .details = "The land takes its colour from the layer color, else from biome, else from its height, and is wet "
+                   "below water, else below 0. With --layer, any other layer is shown by itself.",
+        .examples = "esker map island -o island.png\n"
+                    "esker map island --seed 12 --layer biome -o biome.png\n"
+                    "esker map -e 'perlin(wavelength: 100, octaves: 6)' --size 800x600 -o noise.png\n",
+        .options = FILE_OPTIONS,
+        .takes_world = true,
+        .run = run_map,
+    },
+    {
+        .name = "sample",
+        .usage = "WORLD [X,Y[,Z]...]",
+        .summary = "Print a layer's value at points",
+        .details = "Prints one value a line: a number with enough digits to restore the float, a class's name, or "
+                   "#rrggbb. Without points it reads them from standard input, one a line, or as a table with columns "
+                   "named x and y.",
+        .examples = "esker sample island 0,0 -1.5km,300\n"
+                    "esker sample island --layer biome 0,0\n"
+                    "printf 'x,y\\n0,0\\n250,-80\\n' | esker sample hills\n",
+        .options = SAMPLING_OPTIONS,
+        .takes_world = true,
+        .most_operands = SIZE_MAX,
+        .run = run_sample,
+    },
+    {
+        .name = "check",
+        .usage = "WORLD",
+        .summary = "Validate a recipe, and list its settings, parameters and layers",
+        .details = "Worlds with the same fingerprint are the same world.",
+        .examples = "esker check island\n"
+                    "esker check island --seed 3 --set extent=8km --json\n",
+        .options = WORLD_OPTIONS,
+        .takes_world = true,
+        .run = run_check,
+    },
+    {
+        .name = "ops",
+        .usage = "[NAME]",
+        .summary = "List the ops that recipes are made of, or explain one",
+        .details = "An op's page gives its parameters, their defaults and ranges, and an example.",
+        .examples = "esker ops\n"
+                    "esker ops perlin\n",
+        .options = COMMON_OPTIONS | WITH(MARKDOWN),
+        .most_operands = 1,
+        .run = run_ops,
+    },
+    {
+        .name = "new",
+        .usage = "[PRESET]",
+        .summary = "List the presets, or print one to start from",
+        .details = "A preset is a recipe that is built in. Its name serves as a WORLD.",
+        .examples = "esker new\n"
+                    "esker new island > mine.esk\n",
+        .options = COMMON_OPTIONS,
+        .most_operands = 1,
+        .run = run_new,
+    },
+    {
+        .name = "help",
+        .usage = "[COMMAND]",
+        .summary = "Show a command's options and examples",
+        .details = "With --json it lists the commands and options for other programs.",
+        .examples = "esker help bake\n",
+        .options = COMMON_OPTIONS,
+        .most_operands = 1,
+        .run = run_help,
+    },
+};
+
+const cli_command *command_at(size_t index) {
+    return index < COUNT(commands) ? &commands[index] : NULL;
+}
+
+esk_status find_command(const char *name, const cli_command **command, esk_error *error) {
+    const char *names[COUNT(commands)];
+    for (size_t n = 0; n < COUNT(commands); n++) {
+        names[n] = commands[n].name;
+        if (strcmp(name, names[n]) == 0) {
+            *command = &commands[n];
+            return ESK_OK;
+        }
+    }
+    return refuse_name(error, "command", name, names, COUNT(commands), "'esker --help' lists them");
+}

@@ -1,0 +1,72 @@
+// The commands and their options. Parsing and help both work from these two tables.
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "failure.h"
+
+typedef struct cli_call cli_call;
+
+typedef enum option_id {
+    OPTION_OUTPUT,
+    OPTION_EXPRESSION,
+    OPTION_LAYER,
+    OPTION_SIZE,
+    OPTION_STEP,
+    OPTION_ORIGIN,
+    OPTION_DETAIL,
+    OPTION_RANGE,
+    OPTION_SEED,
+    OPTION_SET,
+    OPTION_THREADS,
+    OPTION_SIMD,
+    OPTION_MARKDOWN,
+    OPTION_JSON,
+    OPTION_QUIET,
+    OPTION_HELP,
+    OPTION_COUNT,
+} option_id;
+
+typedef struct cli_option {
+    const char *name;       ///< With its two dashes.
+    const char *short_name; ///< With its dash, or NULL.
+    const char *value;      ///< How help writes what it takes; NULL for a switch.
+    const char *meaning;
+    /// Stores the option in the call. `text` lasts as long as the program, and may be cut up.
+    esk_status (*read)(cli_call *call, char *text, esk_error *error);
+} cli_option;
+
+typedef struct cli_command {
+    const char *name;
+    const char *usage; ///< What follows the name.
+    const char *summary;
+    const char *details;
+    const char *examples; ///< One a line.
+    unsigned options;     ///< A bit for each option_id.
+    bool takes_world;
+    size_t most_operands; ///< After the world.
+    esk_status (*run)(const cli_call *call, esk_error *error);
+} cli_command;
+
+extern const cli_option cli_options[OPTION_COUNT];
+
+/// NULL past the last.
+const cli_command *command_at(size_t index);
+
+esk_status find_command(const char *name, const cli_command **command, esk_error *error);
+
+static inline bool takes_option(const cli_command *command, int option) {
+    return command->options >> option & 1;
+}
+
+esk_status run_bake(const cli_call *call, esk_error *error);
+esk_status run_map(const cli_call *call, esk_error *error);
+esk_status run_sample(const cli_call *call, esk_error *error);
+esk_status run_check(const cli_call *call, esk_error *error);
+esk_status run_ops(const cli_call *call, esk_error *error);
+esk_status run_new(const cli_call *call, esk_error *error);
+esk_status run_help(const cli_call *call, esk_error *error);
+
+/// Shows one command's help, or with NULL the program's.
+void show_help(const cli_command *command);
+
+#endif

@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# Completion of the esker command for bash.
+
+_esker_options() {
+    local common='--json --quiet --help'
+    local world="$common --expression --seed --set --threads --simd"
+    case $1 in
+    bake | map) echo "$world --layer --detail --output --size --step --origin --range" ;;
+    sample) echo "$world --layer --detail" ;;
+    check) echo "$world" ;;
+    ops) echo "$common --markdown" ;;
+    *) echo "$common" ;;
+    esac
+}
+
+# Prints the words that could stand where the cursor is. It fails where a file's name could too.
+_esker_words() {
+    local program=${COMP_WORDS[0]} command=${COMP_WORDS[1]} current=$1 previous=$2
+    local commands='bake map sample check ops new help'
+    if ((COMP_CWORD == 1)); then
+        [[ $current == -* ]] && echo --help --version || echo "$commands"
+        return
+    fi
+    case $previous in
+    -o | --output) return 1 ;;
+    --simd) echo scalar sse2 avx2 avx512 neon && return ;;
+    -e | --expression | --layer | --size | --step | --origin | --detail | --range | --seed | --set | --threads) return ;;
+    esac
+    case $command,$current in
+    *,-*) _esker_options "$command" ;;
+    help,*) echo "$commands" ;;
+    ops,*) "$program" ops 2>/dev/null | sed -n 's/^  \([a-z][a-z_0-9]*\) .*/\1/p' ;;
+    new,*) "$program" new 2>/dev/null | cut -d ' ' -f 1 ;;
+    *) "$program" new 2>/dev/null | cut -d ' ' -f 1 && return 1 ;;
+    esac
+}
+
+_esker() {
+    local current=${COMP_WORDS[COMP_CWORD]} words files=()
+    if ! words=$(_esker_words "$current" "${COMP_WORDS[COMP_CWORD - 1]}"); then
+        mapfile -t files < <(compgen -f -- "$current")
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+    COMPREPLY+=("${files[@]}")
+}
+
+complete -o filenames -F _esker esker

@@ -1,0 +1,41 @@
+# Completion of the esker command for fish.
+
+function __esker_presets
+    esker new 2>/dev/null | string replace -r ' +' \t
+end
+
+function __esker_ops
+    esker ops 2>/dev/null | string replace -rf '^  ([a-z]\w*) +' '$1'\t
+end
+
+complete -c esker -f
+complete -c esker -n __fish_use_subcommand -a bake -d 'Write layers to files'
+complete -c esker -n __fish_use_subcommand -a map -d 'Draw a coloured, shaded map from above'
+complete -c esker -n __fish_use_subcommand -a sample -d 'Print the value of a layer at points'
+complete -c esker -n __fish_use_subcommand -a check -d 'Validate a recipe'
+complete -c esker -n __fish_use_subcommand -a ops -d 'List the ops, or explain one'
+complete -c esker -n __fish_use_subcommand -a new -d 'List the presets, or print one'
+complete -c esker -n __fish_use_subcommand -a help -d 'Show the options and examples of a command'
+complete -c esker -n __fish_use_subcommand -l version -d 'Print the version'
+
+complete -c esker -n '__fish_seen_subcommand_from bake map sample check' -F -a '(__esker_presets)'
+complete -c esker -n '__fish_seen_subcommand_from new' -a '(__esker_presets)'
+complete -c esker -n '__fish_seen_subcommand_from ops' -a '(__esker_ops)'
+complete -c esker -n '__fish_seen_subcommand_from help' -a 'bake map sample check ops new'
+
+complete -c esker -l json -d 'Print one JSON document'
+complete -c esker -s q -l quiet -d 'Show no progress'
+complete -c esker -s h -l help -d 'Show help'
+complete -c esker -n '__fish_seen_subcommand_from bake map sample check' -s e -l expression -x -d 'A recipe as text'
+complete -c esker -n '__fish_seen_subcommand_from bake map sample check' -l seed -x -d 'Replace the seed'
+complete -c esker -n '__fish_seen_subcommand_from bake map sample check' -l set -x -d 'Replace a parameter or a setting'
+complete -c esker -n '__fish_seen_subcommand_from bake map sample check' -l threads -x -d 'How many threads'
+complete -c esker -n '__fish_seen_subcommand_from bake map sample check' -l simd -x -a 'scalar sse2 avx2 avx512 neon'
+complete -c esker -n '__fish_seen_subcommand_from bake map sample' -l layer -x -d 'Any name in the recipe'
+complete -c esker -n '__fish_seen_subcommand_from bake map sample' -l detail -x -d 'The smallest feature that matters'
+complete -c esker -n '__fish_seen_subcommand_from bake map' -s o -l output -r -F -d 'A file to write'
+complete -c esker -n '__fish_seen_subcommand_from bake map' -l size -x -d 'Samples a side'
+complete -c esker -n '__fish_seen_subcommand_from bake map' -l step -x -d 'The distance between samples'
+complete -c esker -n '__fish_seen_subcommand_from bake map' -l origin -x -d 'The south-west sample'
+complete -c esker -n '__fish_seen_subcommand_from bake map' -l range -x -d 'What the darkest and lightest stand for'
+complete -c esker -n '__fish_seen_subcommand_from ops' -l markdown -d 'Print the whole reference'

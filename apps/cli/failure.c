@@ -1,0 +1,43 @@
+#include "failure.h"
+
+#include "output.h"
+
+#include <esker/recipe.h>
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+void set_failure(esk_error *error, esk_status status, const char *format, ...) {
+    *error = (esk_error){.status = status};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+esk_status locate_failure(esk_error *error, const char *format, ...) {
+    const esk_error cause = *error;
+    char place[200];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    set_failure(error, cause.status, "%s: %s", place, cause.message);
+    return cause.status;
+}
+
+esk_status refuse_name(esk_error *error, const char *kind, const char *typed, const char *const *names, size_t count,
+                       const char *advice) {
+    const char *nearest = esk_nearest_name(typed, names, count);
+    if (nearest)
+        return REFUSE(error, "there is no %s '%.200s'; did you mean '%s'?", kind, typed, nearest);
+    return REFUSE(error, "there is no %s '%.200s'; %s", kind, typed, advice);
+}
+
+void *resize(void *block, size_t count, size_t item_size) {
+    void *resized = count < SIZE_MAX / item_size ? realloc(block, count * item_size + 1) : NULL;
+    if (!resized)
+        exit_out_of_memory();
+    return resized;
+}

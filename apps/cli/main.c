@@ -1,0 +1,63 @@
+// The esker command. It uses the public headers alone, so whatever it does, another program can do.
+#include "call.h"
+#include "output.h"
+#include "progress.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+/// If a standard stream was closed, the next file opened would take its place and receive the messages. A descriptor
+/// that is open the wrong way holds the place, and still fails when used.
+static void hold_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+static esk_status open_world(cli_call *call, esk_error *error) {
+    call->world_options.loader = esk_file_loader();
+    if (call->expression)
+        return esk_world_create(call->expression, &call->world_options, &call->world, error);
+    return esk_world_open(call->source, &call->world_options, &call->world, error);
+}
+
+static void show_version(void) {
+    if (json_results())
+        add_results(json_pack("{s:s, s:i}", "version", esk_version(), "edition", ESK_EDITION));
+    else
+        print("esker %s\n", esk_version());
+}
+
+static esk_status run_call(cli_call *call, esk_error *error) {
+    if (call->given[OPTION_HELP]) {
+        show_help(call->command);
+        return ESK_OK;
+    }
+    if (call->wants_version) {
+        show_version();
+        return ESK_OK;
+    }
+    if (!call->command)
+        return REFUSE(error, "a command is needed; try 'esker map island -o island.png', or 'esker --help' for more");
+    if (call->command->takes_world)
+        TRY(open_world(call, error));
+    return call->command->run(call, error);
+}
+
+int main(int count, char **words) {
+    hold_closed_streams();
+    (void)signal(SIGXFSZ, SIG_IGN); // So that a limit on the size of files is an error like any other.
+
+    cli_call call;
+    esk_error error = {0};
+    esk_status status = read_call((size_t)count, words + (count > 0), &call, &error);
+    begin_output(call.given[OPTION_JSON]);
+    if (status == ESK_OK)
+        status = run_call(&call, &error);
+    const int exit_status = end_output(status, &error);
+    release_call(&call);
+    if (status != ESK_OK)
+        pass_on_interruption();
+    return exit_status;
+}

@@ -1,0 +1,153 @@
+#include "option_values.h"
+
+#include "fields.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/// Reads digits alone, where strtoull would also take spaces and a sign, and moves `*text` past them.
+static bool take_whole_number(const char **text, uint64_t most, uint64_t *number) {
+    if (!isdigit((unsigned char)**text))
+        return false;
+    char *end;
+    errno = 0;
+    *number = strtoull(*text, &end, 10);
+    *text = end;
+    return errno == 0 && *number <= most;
+}
+
+static esk_status read_whole_number(const char *text, uint64_t most, uint64_t *number, esk_error *error) {
+    const char *rest = text;
+    if (!take_whole_number(&rest, most, number) || *rest != '\0')
+        return REFUSE(error, "'%.200s' is not a whole number from 0 to %" PRIu64, text, most);
+    return ESK_OK;
+}
+
+/// Reads `least` to `most` numbers with commas between them.
+static esk_status read_numbers(char *text, esk_unit unit, size_t least, size_t most, const char *form, double *numbers,
+                               size_t *count, esk_error *error) {
+    field_list fields;
+    TRY(split_fields(text, &fields, error));
+    if (fields.count < least || fields.count > most)
+        return REFUSE(error, "expected %s, with a point for any decimals, and found %zu value%s", form, fields.count,
+                      fields.count == 1 ? "" : "s");
+    for (*count = 0; *count < fields.count; ++*count)
+        TRY(esk_parse_number(fields.items[*count], unit, &numbers[*count], error));
+    return ESK_OK;
+}
+
+esk_status read_output(cli_call *call, char *text, esk_error *error) {
+    // A path such as out/seed=3.png has no layer in it, and ./ makes any path one of those.
+    const size_t length = strcspn(text, "=/");
+    const bool names_layer = text[length] == '=' && length > 0;
+    if (names_layer)
+        text[length] = '\0';
+    const esk_output output = {names_layer ? text : NULL, names_layer ? text + length + 1 : text};
+    if (output.path[0] == '\0')
+        return REFUSE(error, "the file name is empty");
+    call->outputs[call->output_count++] = output;
+    return ESK_OK;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): every reader has one signature.
+esk_status read_expression(cli_call *call, char *text, esk_error *error) {
+    if (call->expression)
+        return REFUSE(error, "it is given twice; put the whole recipe in one, with line breaks between its lines");
+    call->expression = text;
+    return ESK_OK;
+}
+
+esk_status read_layer(cli_call *call, char *text, esk_error *error) {
+    call->layer = trim(text);
+    if (call->layer[0] == '\0')
+        return REFUSE(error, "the name is empty");
+    return ESK_OK;
+}
+
+esk_status read_size(cli_call *call, char *text, esk_error *error) {
+    uint64_t sides[3] = {0};
+    const char *rest = text;
+    for (size_t count = 0; count < COUNT(sides); count++, rest++) {
+        if (!take_whole_number(&rest, ESK_MAX_FILE_SIDE, &sides[count]) || sides[count] == 0)
+            break;
+        if (*rest == '\0') {
+            call->window.nx = (int)sides[0];
+            call->window.ny = (int)sides[count > 0];
+            call->window.nz = (int)sides[2];
+            return ESK_OK;
+        }
+        if (*rest != 'x' && *rest != 'X')
+            break;
+    }
+    return REFUSE(error, "'%.200s' is not N, WxH or WxHxD, in whole numbers from 1 to the limit of %d", text,
+                  ESK_MAX_FILE_SIDE);
+}
+
+esk_status read_step(cli_call *call, char *text, esk_error *error) {
+    TRY(esk_parse_number(text, ESK_UNIT_LENGTH, &call->window.step, error));
+    if (!(call->window.step > 0))
+        return REFUSE(error, "'%.200s' is not above 0", text);
+    return ESK_OK;
+}
+
+esk_status read_origin(cli_call *call, char *text, esk_error *error) {
+    size_t count;
+    TRY(read_numbers(text, ESK_UNIT_LENGTH, 2, 3, "X,Y or X,Y,Z", call->window.origin, &count, error));
+    call->window.origin_axes = (int)count;
+    return ESK_OK;
+}
+
+esk_status read_detail(cli_call *call, char *text, esk_error *error) {
+    TRY(esk_parse_number(text, ESK_UNIT_LENGTH, &call->detail, error));
+    if (call->detail < 0)
+        return REFUSE(error, "'%.200s' is below 0", text);
+    return ESK_OK;
+}
+
+esk_status read_range(cli_call *call, char *text, esk_error *error) {
+    double ends[2] = {0};
+    size_t count;
+    TRY(read_numbers(text, ESK_UNIT_ANY, 2, 2, "LO,HI", ends, &count, error));
+    if (!(ends[0] < ends[1]))
+        return REFUSE(error, "the low end, %g, is not below the high end, %g", ends[0], ends[1]);
+    call->range = (esk_interval){ends[0], ends[1]};
+    return ESK_OK;
+}
+
+esk_status read_seed(cli_call *call, char *text, esk_error *error) {
+    call->world_options.has_seed = true;
+    return read_whole_number(text, UINT64_MAX, &call->world_options.seed, error);
+}
+
+esk_status read_set(cli_call *call, char *text, esk_error *error) {
+    char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return REFUSE(error, "'%.200s' is not NAME=VALUE", text);
+    *equals = '\0';
+    call->overrides[call->world_options.override_count++] = (esk_override){trim(text), trim(equals + 1)};
+    return ESK_OK;
+}
+
+esk_status read_threads(cli_call *call, char *text, esk_error *error) {
+    uint64_t count;
+    TRY(read_whole_number(text, ESK_MAX_THREADS, &count, error));
+    call->world_options.threads = (int)count;
+    return ESK_OK;
+}
+
+esk_status read_simd(cli_call *call, char *text, esk_error *error) {
+    const char *names[16];
+    size_t count = 0;
+    for (; count < COUNT(names) && esk_simd_name((esk_simd)count); count++) {
+        names[count] = esk_simd_name((esk_simd)count);
+        if (strcasecmp(text, names[count]) == 0) {
+            call->world_options.simd = (esk_simd)count;
+            return ESK_OK;
+        }
+    }
+    return refuse_name(error, "instruction set", text, names, count, "they are scalar, sse2, avx2, avx512 and neon");
+}

@@ -1,0 +1,20 @@
+// Reading each option's value into a call. These are the `read` functions of the table in commands.c.
+#ifndef CLI_OPTION_VALUES_H
+#define CLI_OPTION_VALUES_H
+
+#include "call.h"
+
+esk_status read_output(cli_call *call, char *text, esk_error *error);
+esk_status read_expression(cli_call *call, char *text, esk_error *error);
+esk_status read_layer(cli_call *call, char *text, esk_error *error);
+esk_status read_size(cli_call *call, char *text, esk_error *error);
+esk_status read_step(cli_call *call, char *text, esk_error *error);
+esk_status read_origin(cli_call *call, char *text, esk_error *error);
+esk_status read_detail(cli_call *call, char *text, esk_error *error);
+esk_status read_range(cli_call *call, char *text, esk_error *error);
+esk_status read_seed(cli_call *call, char *text, esk_error *error);
+esk_status read_set(cli_call *call, char *text, esk_error *error);
+esk_status read_threads(cli_call *call, char *text, esk_error *error);
+esk_status read_simd(cli_call *call, char *text, esk_error *error);
+
+#endif

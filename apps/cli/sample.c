@@ -1,0 +1,118 @@
+// esker sample
+#include "call.h"
+#include "json.h"
+#include "lines.h"
+#include "numbers.h"
+#include "output.h"
+#include "points.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BATCH_POINTS 8192
+#define READ_BYTES 65536
+
+typedef struct sampler {
+    const cli_call *call;
+    const esk_layer *layer;
+    json_t *json_values; ///< NULL when the results are text.
+    size_t not_finite;
+    line_cutter lines;
+    point_reader reader;
+
+    size_t count; ///< Points waiting in the batch.
+    double x[BATCH_POINTS], y[BATCH_POINTS], z[BATCH_POINTS];
+    float values[BATCH_POINTS];
+} sampler;
+
+static void emit_value(sampler *run, float value) {
+    const esk_layer *layer = run->layer;
+    const bool is_color = layer->kind == ESK_KIND_COLOR && value >= 0 && value <= 0xffffff;
+    const bool is_class = value >= 0 && value < (float)layer->class_count;
+    const short_text digits = is_color ? color_text((uint32_t)value) : float_text(value);
+    const char *text = is_class ? layer->classes[(size_t)value].name : digits.text;
+    if (!isfinite(value))
+        run->not_finite++;
+    if (run->json_values)
+        json_array_append_new(run->json_values, is_color || is_class ? json_text(text) : json_float(value));
+    else
+        print("%s\n", text);
+}
+
+static esk_status answer_batch(sampler *run, esk_error *error) {
+    esk_points points = ESK_POINTS_DEFAULT;
+    points.count = run->count, points.x = run->x, points.y = run->y, points.z = run->z;
+    points.detail = run->call->detail;
+    run->count = 0;
+    TRY(esk_sample_points(run->call->world, run->layer->name, &points, run->values, error));
+    for (size_t n = 0; n < points.count; n++)
+        emit_value(run, run->values[n]);
+    return flush_results(error);
+}
+
+static esk_status add_point(sampler *run, const double position[3], esk_error *error) {
+    run->x[run->count] = position[0], run->y[run->count] = position[1], run->z[run->count] = position[2];
+    return ++run->count == BATCH_POINTS ? answer_batch(run, error) : ESK_OK;
+}
+
+static esk_status sample_operands(sampler *run, esk_error *error) {
+    for (size_t n = 0; n < run->call->operand_count; n++) {
+        char *text = run->call->operands[n], typed[64];
+        (void)snprintf(typed, sizeof typed, "%s", text);
+        double position[3];
+        if (read_point(text, position, error) != ESK_OK)
+            return locate_failure(error, "the point '%s'", typed);
+        TRY(add_point(run, position, error));
+    }
+    return answer_batch(run, error);
+}
+
+static esk_status take_point_line(void *user, char *line, esk_error *error) {
+    sampler *run = user;
+    double position[3];
+    bool is_point;
+    TRY(read_point_line(&run->reader, run->lines.lines_done + 1, line, position, &is_point, error));
+    return is_point ? add_point(run, position, error) : ESK_OK;
+}
+
+/// Answers all that has arrived before it waits for more, so that another program can hold a conversation with it.
+static esk_status sample_input(sampler *run, esk_error *error) {
+    if (isatty(STDIN_FILENO) && !run->call->given[OPTION_QUIET])
+        tell("Type points as X,Y, one a line; Ctrl-D ends.");
+    for (ssize_t size = 1; size > 0;) {
+        uint8_t bytes[READ_BYTES];
+        size = read(STDIN_FILENO, bytes, sizeof bytes);
+        if (size < 0)
+            return REFUSE(error, "cannot read standard input: %s", strerror(errno));
+        esk_error fault;
+        const esk_status status =
+            size > 0 ? cut_lines(&run->lines, bytes, (size_t)size, &fault) : end_lines(&run->lines, &fault);
+        TRY(answer_batch(run, error));
+        if (status != ESK_OK)
+            return *error = fault, status;
+    }
+    return end_points(&run->reader, error);
+}
+
+esk_status run_sample(const cli_call *call, esk_error *error) {
+    const esk_layer *layer = esk_world_find_layer(call->world, call->layer, error);
+    if (!layer)
+        return error->status;
+    sampler *run = memset(resize(NULL, 1, sizeof *run), 0, sizeof *run);
+    run->call = call, run->layer = layer;
+    run->lines.take = take_point_line, run->lines.user = run;
+    run->reader.needs_z = layer->is_volume;
+    if (json_results()) {
+        run->json_values = json_array();
+        add_results(json_pack("{s:o, s:o, s:o}", "layer", json_text(layer->name), "seed",
+                              json_seed(esk_world_describe(call->world)->seed), "values", run->json_values));
+    }
+    const esk_status status = call->operand_count > 0 ? sample_operands(run, error) : sample_input(run, error);
+    if (run->not_finite > 0)
+        warn("%zu value%s NaN or infinite", run->not_finite, run->not_finite == 1 ? " is" : "s are");
+    free(run);
+    return status;
+}
