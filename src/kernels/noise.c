@@ -1,0 +1,51 @@
+// Sizing an octave: how its lattice follows the wavelength, and how its raw values fit -1..1.
+#include "kernels/noise.h"
+
+#include "base/maths.h"
+
+double esk_noise_peak(const esk_noise_form *form) {
+    // Each vertex takes the gradient that favours the worst position. The noise tests find these again by search.
+    static const double gradient_peaks[][3] = {
+        [ESK_NOISE_PERLIN] = {0.5, 0.7, 0.87},
+        [ESK_NOISE_SIMPLEX] = {0.31641, 0.077, 0.0006},
+        [ESK_NOISE_OPENSIMPLEX] = {16.6, 0.35, 0.0041},
+    };
+    // The farthest that the nearest point can be, then the second nearest, by metric and dimensions.
+    static const double distance_peaks[2][3][3] = {
+        {{1, ESK_SQRT2, ESK_SQRT3}, {1, 2, 3}, {1, 1, 1}},
+        {{1.5, 1.5811388300841898, ESK_SQRT3}, {1.5, 2, 3}, {1.5, 1.5, 1.5}},
+    };
+    static const double catmull_rom_peaks[3] = {1.25, 1.25 * 1.25, 1.25 * 1.25 * 1.25};
+
+    const int dims = form->dims - 1;
+    if (form->kind == ESK_NOISE_VALUE)
+        return form->blend == ESK_BLEND_CUBIC ? catmull_rom_peaks[dims] : 1;
+    if (form->kind != ESK_NOISE_WORLEY)
+        return gradient_peaks[form->kind][dims];
+    return form->output == ESK_WORLEY_CELL ? 1 : distance_peaks[form->output != ESK_WORLEY_F1][form->metric][dims];
+}
+
+static double cells_per_wavelength(const esk_noise_form *form, int axis) {
+    if ((form->kind != ESK_NOISE_SIMPLEX && form->kind != ESK_NOISE_OPENSIMPLEX) || form->dims == 1)
+        return 1;
+    // The triangles have the size that skewing a unit square or cube gives them. Cells are half an edge wide in x.
+    const double edges = form->dims == 2 ? ESK_SQRT3 / ESK_SQRT2 : 1 / ESK_SQRT2;
+    const double cell_sizes[3] = {0.5, ESK_ROW_SPACING, ESK_SHEET_SPACING};
+    return edges / cell_sizes[axis];
+}
+
+esk_octave esk_octave_make(const esk_noise_form *form, double wavelength, double amplitude, uint64_t key) {
+    const double size = amplitude * ESK_ROUNDING_ROOM;
+    const bool is_distance = form->kind == ESK_NOISE_WORLEY && form->output != ESK_WORLEY_CELL;
+    esk_octave octave = {
+        .gain = (float)((is_distance ? 2 * size : size) / esk_noise_peak(form)),
+        .base = is_distance ? (float)-size : 0,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        // Each octave is offset by itself, so that no two share a lattice line.
+        const uint64_t axis_key = esk_draw(key, (uint64_t)axis);
+        const double offset = (double)(esk_draw(axis_key, 0) >> 48) * 0x1p-16;
+        octave.axes[axis] = (esk_axis){cells_per_wavelength(form, axis) / wavelength, offset, axis_key};
+    }
+    return octave;
+}
