@@ -1,0 +1,33 @@
+// The evaluator: cuts a request into blocks that fit the cache, and runs a plan on each, in parallel.
+#ifndef ESK_GRAPH_EVALUATE_H
+#define ESK_GRAPH_EVALUATE_H
+
+#include "base/workers.h"
+#include "graph/plan.h"
+
+/// What evaluation runs on.
+typedef struct esk_machine {
+    const esk_kernels *kernels;
+    esk_memory *memory;
+    esk_workers *workers;
+} esk_machine;
+
+/// What to compute.
+typedef struct esk_request {
+    const esk_graph *graph;
+    const esk_machine *machine;
+    const esk_target *targets;
+    size_t target_count;
+} esk_request;
+
+/// Coordinate `index` of a grid's axis.
+static inline double esk_grid_coordinate(int64_t index, double step, double offset) {
+    return (double)index * step + offset;
+}
+
+// Both trust their arguments, and may be called from within a node's `run`.
+
+esk_status esk_evaluate_grid(const esk_request *request, const esk_grid *grid, esk_error *error);
+esk_status esk_evaluate_points(const esk_request *request, const esk_points *points, esk_error *error);
+
+#endif
