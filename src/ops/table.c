@@ -1,0 +1,60 @@
+// The table of all ops, and its public face.
+#include "ops/op.h"
+
+static const esk_op *const *const op_families[] = {esk_noise_ops,    esk_arithmetic_ops, esk_shaping_ops,
+                                                   esk_position_ops, esk_domain_ops,     esk_class_ops,
+                                                   esk_recipe_ops};
+
+static const esk_op *op_at(size_t index) {
+    for (size_t family = 0; family < ESK_COUNT(op_families); family++)
+        for (const esk_op *const *op = op_families[family]; *op; op++)
+            if (index-- == 0)
+                return *op;
+    return NULL;
+}
+
+const esk_op *esk_op_named(const char *name) {
+    for (size_t family = 0; family < ESK_COUNT(op_families); family++)
+        for (const esk_op *const *op = op_families[family]; *op; op++)
+            if (strcmp((*op)->info.name, name) == 0)
+                return *op;
+    return NULL;
+}
+
+// An op begins with its public part, so a pointer to either is a pointer to both.
+
+const esk_op_info *esk_op_at(size_t index) {
+    return (const esk_op_info *)op_at(index);
+}
+
+const esk_op_info *esk_op_find(const char *name) {
+    return name ? (const esk_op_info *)esk_op_named(name) : NULL;
+}
+
+const esk_op_parameter *esk_op_parameter_at(const esk_op_info *op, size_t index) {
+    const esk_op *whole = (const esk_op *)op;
+    return op && index < ESK_COUNT(whole->parameters) && whole->parameters[index].name ? &whole->parameters[index]
+                                                                                       : NULL;
+}
+
+const esk_op_output *esk_op_output_at(const esk_op_info *op, size_t index) {
+    const esk_op *whole = (const esk_op *)op;
+    return op && index < ESK_COUNT(whole->outputs) && whole->outputs[index].meaning ? &whole->outputs[index] : NULL;
+}
+
+const char *esk_takes_name(esk_takes takes) {
+    static const char *const names[] = {
+        [ESK_TAKES_FIELD] = "a field or a number",
+        [ESK_TAKES_NUMBER] = "a number",
+        [ESK_TAKES_INTEGER] = "a whole number",
+        [ESK_TAKES_KEYWORD] = "a keyword",
+        [ESK_TAKES_STRING] = "a string in quotes",
+        [ESK_TAKES_VECTOR] = "[x, y] or [x, y, z]",
+        [ESK_TAKES_SCALE] = "a number, [x, y] or [x, y, z]",
+        [ESK_TAKES_LIST] = "a list",
+        [ESK_TAKES_SHADE] = "a field, a number or a colour",
+        [ESK_TAKES_LAYER] = "any layer",
+        [ESK_TAKES_NAME] = "a name",
+    };
+    return (size_t)takes < ESK_COUNT(names) ? names[takes] : NULL;
+}

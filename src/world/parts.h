@@ -1,0 +1,38 @@
+// What a world is made of. For src/world alone.
+#ifndef ESK_WORLD_PARTS_H
+#define ESK_WORLD_PARTS_H
+
+#include "world/compiler.h"
+#include "world/runtime.h"
+
+#define ESK_MAX_LAYERS 100000
+
+typedef struct esk_world_layer {
+    esk_layer layer;
+    esk_node_id node;
+} esk_world_layer;
+
+struct esk_world {
+    esk_runtime *runtime;
+    esk_arena arena; ///< Holds all below.
+    esk_world_info info;
+    esk_graph graph;
+    ESK_ARRAY(esk_world_layer) layers;
+    esk_table layers_by_name;
+    ESK_ARRAY(esk_parameter) parameters;
+
+    // Kept for deriving.
+    ESK_ARRAY(esk_override) overrides; ///< Each name once; a seed given in the options is among them.
+    esk_loader loader;
+};
+
+/// Applies a world's overrides to its recipe, and finds every definition and setting. From settings.c.
+esk_status esk_settle_world(esk_world *world, esk_scope *scope);
+
+/// Lists a settled world's layers and parameters, and takes its fingerprint. From layers.c.
+esk_status esk_list_layers(esk_world *world, esk_scope *scope);
+
+/// As esk_world_find_layer, with the layer's node.
+const esk_world_layer *esk_find_layer(const esk_world *world, const char *name, esk_error *error);
+
+#endif

@@ -1,0 +1,156 @@
+// Sampling and bounding layers: checking what the caller asks for, then handing it to the evaluator.
+#include "base/float_mode.h"
+#include "world/parts.h"
+
+#include <math.h>
+
+/// Grid indices stay where doubles count them exactly.
+#define LARGEST_INDEX ((int64_t)1 << 52)
+
+static esk_status check_coordinate(double coordinate, int axis, const char *whose, esk_error *error) {
+    if (fabs(coordinate) <= ESK_MAX_COORDINATE)
+        return ESK_OK;
+    if (isnan(coordinate))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "%s has a coordinate in %c that is not a number", whose,
+                        "xyz"[axis]);
+    return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "%s reaches %c = %.15g m, past the limit of 1e9 m from the origin",
+                    whose, "xyz"[axis], coordinate);
+}
+
+static esk_status check_detail(double detail, esk_error *error) {
+    if (!(detail >= 0 && detail <= DBL_MAX))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the detail must be 0 or a positive length, and is %g", detail);
+    return ESK_OK;
+}
+
+static esk_status check_grid(const esk_grid *grid, esk_error *error) {
+    if (grid->nx < 1 || grid->ny < 1 || grid->nz < 1)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
+                        "a grid needs at least one sample a side, and this is %d by %d by %d", grid->nx, grid->ny,
+                        grid->nz);
+    if ((double)grid->nx * grid->ny * grid->nz > (double)(SIZE_MAX / 2 / sizeof(float)))
+        return ESK_FAIL(error, ESK_ERROR_LIMIT, "a grid of %d by %d by %d is past the limit of what memory can hold",
+                        grid->nx, grid->ny, grid->nz);
+    if (!(grid->step > 0 && grid->step <= DBL_MAX))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "a grid's step must be a positive length, and is %g", grid->step);
+    const int64_t firsts[3] = {grid->i0, grid->j0, grid->k0};
+    const int counts[3] = {grid->nx, grid->ny, grid->nz};
+    const double offsets[3] = {grid->x_offset, grid->y_offset, grid->z_offset};
+    for (int axis = 0; axis < 3; axis++) {
+        ESK_TRY(
+            check_coordinate(esk_grid_coordinate(firsts[axis], grid->step, offsets[axis]), axis, "the grid", error));
+        if (firsts[axis] < -LARGEST_INDEX || firsts[axis] > LARGEST_INDEX)
+            return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the grid's first index in %c is past the limit of 2^52",
+                            "xyz"[axis]);
+        const int64_t last = firsts[axis] + counts[axis] - 1;
+        ESK_TRY(check_coordinate(esk_grid_coordinate(last, grid->step, offsets[axis]), axis, "the grid", error));
+    }
+    return check_detail(grid->detail, error);
+}
+
+/// The index of the first coordinate that is too far out or not a number, or `count`.
+static size_t find_stray(const double *coordinates, size_t count) {
+    // Nearly always there is none, and a loop that never stops early vectorises.
+    double strays = 0;
+    for (size_t i = 0; i < count; i++)
+        strays = fabs(coordinates[i]) <= ESK_MAX_COORDINATE ? strays : 1;
+    size_t index = strays == 0 ? count : 0;
+    while (index < count && fabs(coordinates[index]) <= ESK_MAX_COORDINATE)
+        index++;
+    return index;
+}
+
+static esk_status check_points(const esk_points *points, esk_error *error) {
+    if (points->count > 0 && (!points->x || !points->y))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the points' x or y is NULL");
+    const double *axes[3] = {points->x, points->y, points->z};
+    for (int axis = 0; axis < 3 && axes[axis]; axis++) {
+        const size_t stray = find_stray(axes[axis], points->count);
+        if (stray < points->count)
+            return check_coordinate(axes[axis][stray], axis, "a point", error);
+    }
+    return check_detail(points->detail, error);
+}
+
+/// Samples on whichever of `grid` and `points` is not NULL.
+static esk_status sample_targets(const esk_world *world, const esk_layer_buffer *buffers, esk_target *targets,
+                                 size_t count, const esk_grid *grid, const esk_points *points, esk_error *error) {
+    ESK_TRY(grid ? check_grid(grid, error) : check_points(points, error));
+    for (size_t i = 0; i < count; i++) {
+        const esk_world_layer *layer = esk_find_layer(world, buffers[i].layer, error);
+        if (!layer)
+            return ESK_ERROR_ARGUMENT;
+        if (!buffers[i].values && (grid || points->count > 0))
+            return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the buffer for '%s' is NULL", layer->layer.name);
+        targets[i] = (esk_target){layer->node, buffers[i].values};
+    }
+    const esk_request request = {&world->graph, &world->runtime->machine, targets, count};
+    return grid ? esk_evaluate_grid(&request, grid, error) : esk_evaluate_points(&request, points, error);
+}
+
+static esk_status sample_layers(const esk_world *world, const esk_layer_buffer *buffers, size_t count,
+                                const esk_grid *grid, const esk_points *points, esk_error *error) {
+    if (!world || !buffers)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the %s is NULL", world ? "list of buffers" : "world");
+    esk_target *targets = esk_allocate(&world->runtime->memory, count, sizeof *targets, error);
+    if (!targets)
+        return ESK_ERROR_MEMORY;
+    const esk_float_mode mode = esk_float_mode_enter();
+    const esk_status status = sample_targets(world, buffers, targets, count, grid, points, error);
+    esk_float_mode_leave(mode);
+    esk_release(&world->runtime->memory, targets);
+    return status;
+}
+
+esk_status esk_sample_grid_layers(const esk_world *world, const esk_layer_buffer *buffers, size_t buffer_count,
+                                  const esk_grid *grid, esk_error *error) {
+    esk_grid settled = ESK_GRID_DEFAULT;
+    if (!grid)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the grid is NULL");
+    ESK_TRY(esk_read_sized(grid, &settled, sizeof settled, "esk_grid", error));
+    return sample_layers(world, buffers, buffer_count, &settled, NULL, error);
+}
+
+esk_status esk_sample_points_layers(const esk_world *world, const esk_layer_buffer *buffers, size_t buffer_count,
+                                    const esk_points *points, esk_error *error) {
+    esk_points settled = ESK_POINTS_DEFAULT;
+    if (!points)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the points are NULL");
+    ESK_TRY(esk_read_sized(points, &settled, sizeof settled, "esk_points", error));
+    return sample_layers(world, buffers, buffer_count, NULL, &settled, error);
+}
+
+esk_status esk_sample_grid(const esk_world *world, const char *layer, const esk_grid *grid, float *values,
+                           esk_error *error) {
+    return esk_sample_grid_layers(world, &(esk_layer_buffer){layer, values}, 1, grid, error);
+}
+
+esk_status esk_sample_points(const esk_world *world, const char *layer, const esk_points *points, float *values,
+                             esk_error *error) {
+    return esk_sample_points_layers(world, &(esk_layer_buffer){layer, values}, 1, points, error);
+}
+
+static esk_status bound_in_box(const esk_world *world, esk_node_id node, const esk_box *box, esk_interval *bounds,
+                               esk_error *error) {
+    const esk_interval sides[3] = {box->x, box->y, box->z};
+    for (int axis = 0; axis < 3; axis++) {
+        ESK_TRY(check_coordinate(sides[axis].low, axis, "the box", error));
+        ESK_TRY(check_coordinate(sides[axis].high, axis, "the box", error));
+        if (sides[axis].low > sides[axis].high)
+            return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the box's low end in %c is above its high end", "xyz"[axis]);
+    }
+    return esk_graph_bound(&world->graph, node, box, &world->runtime->memory, bounds, error);
+}
+
+esk_status esk_bound_layer(const esk_world *world, const char *layer, const esk_box *box, esk_interval *bounds,
+                           esk_error *error) {
+    const esk_world_layer *found = esk_find_layer(world, layer, error);
+    if (!found)
+        return ESK_ERROR_ARGUMENT;
+    if (!box || !bounds)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the box or the place for its bounds is NULL");
+    const esk_float_mode mode = esk_float_mode_enter();
+    const esk_status status = bound_in_box(world, found->node, box, bounds, error);
+    esk_float_mode_leave(mode);
+    return status;
+}

@@ -1,0 +1,145 @@
+// Making, deriving and destroying worlds.
+#include "world/world.h"
+
+#include "base/float_mode.h"
+#include "world/parts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define MOST_OVERRIDES 4096
+
+static esk_status keep_string(esk_world *world, const char *text, const char **copy, esk_error *error) {
+    *copy = esk_arena_copy(&world->arena, text, strlen(text), error);
+    return *copy ? ESK_OK : ESK_ERROR_MEMORY;
+}
+
+static esk_status keep_override(esk_world *world, esk_override given, esk_error *error) {
+    if (!given.name || !given.value)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "an override needs a name and a value, not NULL");
+    size_t i = 0;
+    while (i < world->overrides.count && strcmp(world->overrides.items[i].name, given.name) != 0)
+        i++;
+    if (i == world->overrides.count)
+        ESK_PUSH(world->overrides, &world->arena, error, given);
+    ESK_TRY(keep_string(world, given.name, &world->overrides.items[i].name, error));
+    return keep_string(world, given.value, &world->overrides.items[i].value, error);
+}
+
+/// Those of `base`, which may be NULL, and then those of the options.
+static esk_status keep_overrides(esk_world *world, const esk_world *base, const esk_world_options *options,
+                                 esk_error *error) {
+    if (options->override_count > MOST_OVERRIDES)
+        return ESK_FAIL(error, ESK_ERROR_LIMIT, "there are more than the limit of %d overrides", MOST_OVERRIDES);
+    if (options->override_count > 0 && !options->overrides)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the options count %zu overrides, and point to none",
+                        options->override_count);
+    for (size_t i = 0; base && i < base->overrides.count; i++)
+        ESK_TRY(keep_override(world, base->overrides.items[i], error));
+    for (size_t i = 0; i < options->override_count; i++)
+        ESK_TRY(keep_override(world, options->overrides[i], error));
+    char seed[24];
+    (void)snprintf(seed, sizeof seed, "%" PRIu64, options->seed);
+    return options->has_seed ? keep_override(world, (esk_override){"seed", seed}, error) : ESK_OK;
+}
+
+/// With NULL `text`, the recipe is the parent's.
+static esk_status compile_world(esk_world *world, const esk_world *parent, const char *text,
+                                const esk_world_options *options, esk_arena *scratch, esk_error *error) {
+    const esk_world *base = text ? NULL : parent;
+    ESK_TRY(keep_overrides(world, base, options, error));
+    world->loader = parent && !options->loader ? parent->loader : (esk_loader)ESK_LOADER_DEFAULT;
+    ESK_TRY(esk_read_sized(options->loader, &world->loader, sizeof world->loader, "esk_loader", error));
+    ESK_TRY(keep_string(world,
+                        options->name ? options->name
+                        : base        ? base->info.name
+                                      : "recipe",
+                        &world->info.name, error));
+
+    esk_compiler compiler = {.graph = &world->graph, .arena = scratch, .loader = &world->loader, .error = error};
+    esk_scope scope = {.compiler = &compiler};
+    const size_t size = base ? strlen(base->info.text) : options->text_size > 0 ? options->text_size : strlen(text);
+    ESK_TRY(esk_graph_init(&world->graph, &world->arena, scratch, error));
+    ESK_TRY(esk_scope_open(&scope, world->info.name, base ? base->info.text : text, size));
+    ESK_TRY(keep_string(world, scope.recipe.source.text, &world->info.text, error));
+    ESK_TRY(esk_settle_world(world, &scope));
+    return esk_list_layers(world, &scope);
+}
+
+/// Takes over the caller's hold on `runtime`, whether it succeeds or not.
+static esk_status build_world(esk_runtime *runtime, const esk_world *parent, const char *text,
+                              const esk_world_options *options, esk_world **world, esk_error *error) {
+    esk_world *made = esk_allocate(&runtime->memory, 1, sizeof *made, error);
+    if (!made) {
+        esk_runtime_let_go(runtime);
+        return ESK_ERROR_MEMORY;
+    }
+    *made = (esk_world){.runtime = runtime,
+                        .arena = {.memory = &runtime->memory},
+                        .info = {.simd = runtime->machine.kernels->simd, .threads = runtime->threads}};
+
+    esk_arena scratch = {.memory = &runtime->memory};
+    esk_error failure = {0};
+    const esk_float_mode mode = esk_float_mode_enter();
+    const esk_status status = compile_world(made, parent, text, options, &scratch, &failure);
+    esk_float_mode_leave(mode);
+    esk_arena_clear(&scratch);
+    if (status == ESK_OK) {
+        *world = made;
+        return ESK_OK;
+    }
+    if (error)
+        *error = failure;
+    esk_world_destroy(made);
+    return status;
+}
+
+static esk_status read_world_options(const esk_world_options *given, esk_world_options *options, esk_world **world,
+                                     esk_error *error) {
+    *options = (esk_world_options)ESK_WORLD_OPTIONS_DEFAULT;
+    if (!world)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the place for the new world is NULL");
+    *world = NULL;
+    return esk_read_sized(given, options, sizeof *options, "esk_world_options", error);
+}
+
+esk_status esk_world_create(const char *text, const esk_world_options *options, esk_world **world, esk_error *error) {
+    esk_world_options settled;
+    ESK_TRY(read_world_options(options, &settled, world, error));
+    if (!text)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the recipe's text is NULL");
+    esk_runtime *runtime;
+    ESK_TRY(esk_runtime_create(&settled, &runtime, error));
+    return build_world(runtime, NULL, text, &settled, world, error);
+}
+
+esk_status esk_world_derive(const esk_world *parent, const char *text, const esk_world_options *options,
+                            esk_world **world, esk_error *error) {
+    esk_world_options settled;
+    ESK_TRY(read_world_options(options, &settled, world, error));
+    if (!parent)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the parent world is NULL");
+    esk_runtime_hold(parent->runtime);
+    return build_world(parent->runtime, parent, text, &settled, world, error);
+}
+
+void esk_world_destroy(esk_world *world) {
+    if (!world)
+        return;
+    esk_runtime *runtime = world->runtime;
+    esk_arena_clear(&world->arena);
+    esk_release(&runtime->memory, world);
+    esk_runtime_let_go(runtime);
+}
+
+const esk_world_info *esk_world_describe(const esk_world *world) {
+    return world ? &world->info : NULL;
+}
+
+esk_memory *esk_world_memory(const esk_world *world) {
+    return &world->runtime->memory;
+}
+
+esk_workers *esk_world_workers(const esk_world *world) {
+    return world->runtime->machine.workers;
+}
