@@ -9,15 +9,18 @@
 /// Probes along the window's longer side, at most.
 #define FIT_PROBES 256
 
+/// Slopes are measured over this many steps, between the sizes of the small and the large forms that are lit.
+#define FIT_BASELINE 6
+
 /// The mean slope, as rise over run, at which relief reads best.
-#define BEST_LIT_SLOPE 0.55
+#define BEST_LIT_SLOPE 0.60
 
 /// Land that is truly steep is allowed to look it.
 #define LEAST_EXAGGERATION 0.25
 
 typedef struct fit_probes {
     size_t count;
-    float *here, *east, *north; ///< The last two are one step away.
+    float *here, *east, *north; ///< The last two are a baseline away.
 } fit_probes;
 
 /// Every nth sample of the window.
@@ -43,8 +46,8 @@ static esk_status sample_probes(const esk_map_subject *subject, fit_probes *prob
         ESK_TAKE(*sets[set], probes->count, arena, error);
         esk_stage stage = esk_stage_of(subject->window.progress, set, 1, set_count);
         esk_grid moved = lattice;
-        moved.x_offset += set == 1 ? subject->window.step : 0;
-        moved.y_offset += set == 2 ? subject->window.step : 0;
+        moved.x_offset += set == 1 ? FIT_BASELINE * subject->window.step : 0;
+        moved.y_offset += set == 2 ? FIT_BASELINE * subject->window.step : 0;
         moved.progress = esk_stage_progress(&stage);
         ESK_TRY(
             esk_sample_margin(subject->world, &(esk_layer_buffer){subject->layer->name, *sets[set]}, 1, &moved, error));
@@ -70,7 +73,7 @@ static double typical_rise(const fit_probes *probes, double floor) {
         if (isfinite(rise) && here >= floor)
             sum += rise * sqrt(rise), weights += sqrt(rise);
     }
-    return weights > 0 ? sum / weights : 0;
+    return weights > 0 ? sum / weights / FIT_BASELINE : 0;
 }
 
 static esk_status fit_style(const esk_world *world, const esk_grid *window, esk_map_style *style, esk_arena *arena,

@@ -17,27 +17,36 @@ static const struct map_light {
 /// The light on level ground.
 #define LEVEL_LIGHT (0.56F * 0.6428F + 0.44F * 0.5736F)
 
+/// The slope, as rise over run, that lit slopes approach.
+#define STEEPEST_LIT 1.5F
+
 /// The share of a pixel's slope that is its surroundings'.
-#define BROAD_SHARE 0.35F
+#define BROAD_SHARE 0.5F
 
 /// The most light that a hollow loses or a ridge gains, and the depth in pixels at which it is half that.
 #define HOLLOW_SHADE 0.30F
-#define HOLLOW_DEPTH 1.6F
+#define HOLLOW_DEPTH 3.0F
 
-/// What the deepest shadow multiplies a colour by, and what the brightest sun moves it toward, and how far.
-static const esk_rgb shadow_filter = {0.30F, 0.36F, 0.50F}, sun_color = {255, 244, 208};
-#define SUN_STRENGTH 0.52F
+/// The deepest shadow keeps this share of a colour, and adds the blue of the sky.
+#define SHADOW_SHARE 0.26F
+static const esk_rgb sky_color = {10, 25, 58};
+
+/// How fast each channel brightens in the sun.
+static const esk_rgb sun_gain = {1.7F, 1.55F, 1.25F};
+
+/// A pixel's own class counts this many times as much as each neighbour's.
+#define OWN_CLASS_WEIGHT 3.0F
 
 /// How much of the bed's relief shows through the shallowest and the deepest water.
 #define SHALLOW_RELIEF 0.30F
 #define DEEP_RELIEF 0.10F
 
 /// How much the water darkens where it meets the land, which draws the shore as a fine line.
-#define SHORE_LINE 0.30F
+#define SHORE_LINE 0.40F
 
 /// Land that rises this high, in metres, spans the whole ramp, up to snow. Lower land spans less, but not under this.
-#define SNOWY_SUMMIT 2000.0
-#define LEAST_LAND_RAMP 0.62
+#define SNOWY_SUMMIT 1500.0
+#define LEAST_LAND_RAMP 0.58
 
 /// A map's style as the factors that each pixel needs.
 typedef struct paint_scales {
@@ -57,7 +66,7 @@ static paint_scales scales_of(const esk_map_subject *subject) {
         return (paint_scales){.base = (float)range.low, .per_height = per_span(1, range.high - range.low)};
     const double base = ESK_MAX(range.low, 0), ramp = esk_clamp(range.high / SNOWY_SUMMIT, LEAST_LAND_RAMP, 1);
     // Lakes far above the sea, and a mere sliver of sea, take their scale from the land.
-    const double deepest = ESK_MAX(-range.low, (range.high - range.low) / 4);
+    const double deepest = ESK_MAX(-range.low, (range.high - range.low) / 2);
     return (paint_scales){(float)base, per_span(ramp, range.high - base), per_span(1, deepest),
                           per_span(subject->style.exaggeration, subject->window.step)};
 }
@@ -79,22 +88,32 @@ static float light_on(const float *height, int pitch, esk_surrounding around, fl
     const float near_east = (height[1] - height[-1]) / 2, near_north = (height[pitch] - height[-pitch]) / 2;
     const float east = finite_or_level((near_east + (around.east_rise - near_east) * BROAD_SHARE) * per_rise);
     const float north = finite_or_level((near_north + (around.north_rise - near_north) * BROAD_SHARE) * per_rise);
+    // A cliff is lit as if less steep, so that its shadow still has shape.
+    const float squared = east * east + north * north, up = sqrtf(1 + squared / (STEEPEST_LIT * STEEPEST_LIT));
     float light = 0;
     for (size_t n = 0; n < ESK_COUNT(map_lights); n++) {
         const struct map_light *from = &map_lights[n];
-        const float facing = from->up - east * from->east - north * from->north;
+        const float facing = up * from->up - east * from->east - north * from->north;
         light += from->weight * ESK_MAX(facing, 0.0F);
     }
-    light /= LEVEL_LIGHT * sqrtf(1 + east * east + north * north);
+    light /= LEVEL_LIGHT * sqrtf(up * up + squared);
     const float prominence = finite_or_level((*height - around.height) * per_rise);
     return light + HOLLOW_SHADE * prominence / (HOLLOW_DEPTH + fabsf(prominence));
 }
 
+/// Sunlight brightens a channel in proportion while it is dark, so that a forest stays green, and never past white.
+static float sunlit_channel(float channel, float gain) {
+    return channel * (1 + gain) / (1 + gain * channel / 255);
+}
+
 static esk_rgb lit_color(esk_rgb color, float light) {
-    const esk_rgb shaded = {color.r * shadow_filter.r, color.g * shadow_filter.g, color.b * shadow_filter.b};
-    if (light < 1)
-        return esk_rgb_mix(shaded, color, ESK_MAX(light, 0.0F));
-    return esk_rgb_mix(color, sun_color, (light - 1) * SUN_STRENGTH);
+    const float sun = light - 1;
+    if (sun > 0)
+        return (esk_rgb){sunlit_channel(color.r, sun * sun_gain.r), sunlit_channel(color.g, sun * sun_gain.g),
+                         sunlit_channel(color.b, sun * sun_gain.b)};
+    const esk_rgb shaded = {color.r * SHADOW_SHARE + sky_color.r, color.g * SHADOW_SHARE + sky_color.g,
+                            color.b * SHADOW_SHARE + sky_color.b};
+    return esk_rgb_mix(shaded, color, ESK_MAX(light, 0.0F));
 }
 
 static float depth_at(const esk_map_tile *tile, int n) {
@@ -111,20 +130,24 @@ static float offshore_distance(const esk_map_tile *tile, int n, int pitch) {
     if (wet_neighbours == (depth > 0 ? 4 : 0))
         return far;
     const float change = sqrtf((east - west) * (east - west) + (north - south) * (north - south)) / 2;
-    return change > 0 && depth != 0 && isfinite(change) ? depth / change : far;
+    return change > 0 && isfinite(change) ? depth / change : far;
 }
 
-/// A recipe's colour for a wet place is likely the sea's, so there the ground takes its highest neighbour's.
+/// Classes are averaged with the four neighbours', which smooths their borders. Wet places are left out, since their
+/// colour is likely the sea's; so a pixel that is partly land takes the colour of the land beside it.
 static esk_rgb ground_color(const esk_map_tile *tile, int n, int pitch, const paint_scales *scales) {
-    if (!tile->cover)
+    const esk_layer *cover = tile->subject->cover;
+    if (!cover)
         return esk_ramp_color(ESK_RAMP_LAND, (tile->values[n] - scales->base) * scales->per_height);
-    int driest = n;
-    if (depth_at(tile, n) > 0) {
-        const int neighbours[] = {n - 1, n + 1, n - pitch, n + pitch};
-        for (size_t side = 0; side < ESK_COUNT(neighbours); side++)
-            driest = depth_at(tile, neighbours[side]) < depth_at(tile, driest) ? neighbours[side] : driest;
-    }
-    return named_color(tile->subject->cover, tile->cover[driest]);
+    esk_rgb color = named_color(cover, tile->cover[n]);
+    float weight = depth_at(tile, n) > 0 ? 0 : OWN_CLASS_WEIGHT;
+    if (weight > 0 && cover->kind == ESK_KIND_COLOR)
+        return color;
+    const int neighbours[] = {n - 1, n + 1, n - pitch, n + pitch};
+    for (size_t side = 0; side < ESK_COUNT(neighbours); side++)
+        if (depth_at(tile, neighbours[side]) <= 0)
+            color = esk_rgb_mix(color, named_color(cover, tile->cover[neighbours[side]]), 1 / ++weight);
+    return color;
 }
 
 static esk_rgb water_color(float depth, float offshore, float light, const paint_scales *scales) {

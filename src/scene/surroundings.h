@@ -8,7 +8,7 @@
 #include <esker/sample.h>
 
 /// Pixels between the coarse samples.
-#define ESK_SURROUNDINGS_STRIDE 4
+#define ESK_SURROUNDINGS_STRIDE 6
 
 /// The blurred ground at a pixel. Rises are in metres a pixel.
 typedef struct esk_surrounding {
