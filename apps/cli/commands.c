@@ -45,7 +45,7 @@ static const cli_command commands[] = {
                    ".npy or .f32 (little-endian floats). Rows run from north to south. Unless told, the window is the "
                    "whole extent, or a stretch of an endless world around the origin.",
         .examples = "esker bake island -o island.png\n"
-                    "esker bake island --size 513 -o height.npy -o biome=biome.png\n"
+                    "esker bake island --size 513 -o height.npy -o water=water.npy\n"
                     "esker bake hills --origin -512,0 --step 2m --size 257 --range -200,800 -o west.png\n"
                     "esker bake -e 'perlin(wavelength: 20, dims: 3)' --size 64x64x32 --step 1 -o cloud.npy\n",
         .options = FILE_OPTIONS,
@@ -59,7 +59,7 @@ static const cli_command commands[] = {
         .details = "The land takes its colour from the layer color, else from biome, else from its height, and is wet "
                    "below water, else below 0. With --layer, any other layer is shown by itself.",
         .examples = "esker map island -o island.png\n"
-                    "esker map island --seed 12 --layer biome -o biome.png\n"
+                    "esker map island --seed 12 --size 2048 -o twelve.png\n"
                     "esker map -e 'perlin(wavelength: 100, octaves: 6)' --size 800x600 -o noise.png\n",
         .options = FILE_OPTIONS,
         .takes_world = true,
@@ -73,7 +73,7 @@ static const cli_command commands[] = {
                    "#rrggbb. Without points it reads them from standard input, one a line, or as a table with columns "
                    "named x and y.",
         .examples = "esker sample island 0,0 -1.5km,300\n"
-                    "esker sample island --layer biome 0,0\n"
+                    "esker sample island --layer water 0,0\n"
                     "printf 'x,y\\n0,0\\n250,-80\\n' | esker sample hills\n",
         .options = SAMPLING_OPTIONS,
         .takes_world = true,

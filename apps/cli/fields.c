@@ -26,10 +26,11 @@ static char *find_unquoted(char *text, char wanted) {
     return NULL;
 }
 
-/// A comment begins after white space, so that a colour or a "No.#4" in another column is not one.
+/// A comment begins after white space, and is neither a spreadsheet's "#N/A" nor a name like "#4".
 static void drop_comment(char *line) {
     for (char *mark = line; (mark = find_unquoted(mark, '#')); mark++)
-        if (mark > line && isblank((unsigned char)mark[-1]) && (mark[1] == '\0' || mark[1] == ' '))
+        if (mark > line && isblank((unsigned char)mark[-1]) &&
+            (!mark[1] || mark[1] == ' ' || islower((unsigned char)mark[1])))
             *mark = '\0', mark--;
 }
 

@@ -93,12 +93,19 @@ esk_status read_point(char *text, double position[3], esk_error *error) {
     return read_plain_columns(&reader, &fields, position, error);
 }
 
-/// A header may be written as a comment, as NumPy does; "sep=" is a spreadsheet's note to itself.
+/// "#N/A", "#DIV/0!" and their like stand where a number should, so their line must not be skipped as a comment.
+static bool is_spreadsheet_error(const char *line) {
+    const size_t length = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return strncmp(line, "#N/A", 4) == 0 || (length > 0 && (line[length + 1] == '!' || line[length + 1] == '?'));
+}
+
+/// What follows the mark of a comment, or NULL for any other line. "sep=" is a spreadsheet's note to itself.
 static char *past_comment_mark(char *line) {
     line += strspn(line, " \t");
     if (strncasecmp(line, "sep=", 4) == 0)
         return line + strlen(line);
-    return *line == '#' || strncmp(line, "//", 2) == 0 ? line + strspn(line, "#/") : NULL;
+    const bool is_comment = (*line == '#' && !is_spreadsheet_error(line)) || strncmp(line, "//", 2) == 0;
+    return is_comment ? line + strspn(line, "#/") : NULL;
 }
 
 static esk_status read_line_fields(point_reader *reader, char *line, double position[3], bool *is_point,
@@ -109,7 +116,9 @@ static esk_status read_line_fields(point_reader *reader, char *line, double posi
     if (status != ESK_OK)
         return comment ? ESK_OK : status;
     const header found = read_header(&fields);
-    if (found.count > 0 && (!comment || fields.separator != ' ' || found.count <= 3)) {
+    // NumPy writes a header as a comment, but a sentence that mentions x and y is not one.
+    const bool is_prose = comment && (reader->first_count > 0 || (fields.separator == ' ' && found.count > 3));
+    if (found.count > 0 && !is_prose) {
         reader->header = found;
         reader->has_title = false;
         return ESK_OK;
