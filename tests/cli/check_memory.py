@@ -1,0 +1,39 @@
+"""The largest windows are baked in bounded memory."""
+
+import os
+import subprocess
+import unittest
+
+from harness import ESKER, PAINTED, Case
+
+LIMIT = 300e6
+
+
+class Memory(Case):
+    def assert_bounded(self, command, size, *outputs):
+        """The outputs are links to /dev/null, so that the test needs no disk."""
+        words = [ESKER, command, "-e", PAINTED, "--size", size, "--step", "0.1", "--quiet"]
+        for n, output in enumerate(outputs):
+            layer, extension = output.split(".")
+            link = self.folder / f"{size}-{n}.{extension}"
+            link.symlink_to(os.devnull)
+            words += ["-o", f"{layer}={link}"]
+        with subprocess.Popen(words, stderr=subprocess.DEVNULL) as run:
+            _, status, usage = os.wait4(run.pid, 0)
+            run.returncode = os.waitstatus_to_exitcode(status)
+        self.assertEqual(run.returncode, 0)
+        self.assertLess(usage.ru_maxrss * 1024, LIMIT)
+
+    def test_a_huge_bake_in_every_format(self):
+        self.assert_bounded("bake", "32768", "height.png", "height.npy", "height.f32")
+
+    def test_a_huge_map(self):
+        self.assert_bounded("map", "32768", "height.png")
+
+    def test_the_widest_window_with_the_most_files(self):
+        self.assert_bounded("bake", "1048576x4", *["color.png"] * 16)
+        self.assert_bounded("map", "1048576x20", "height.png")
+
+
+if __name__ == "__main__":
+    unittest.main()

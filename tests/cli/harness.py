@@ -1,0 +1,64 @@
+"""What the command line's tests share. The program under test is named by the variable ESKER."""
+
+import json
+import os
+import pathlib
+import subprocess
+import tempfile
+import unittest
+
+import numpy
+from PIL import Image
+
+ESKER = os.path.abspath(os.environ["ESKER"])
+SOURCE = pathlib.Path(__file__).resolve().parents[2]
+
+LOPSIDED = "x + 1000 * y"
+PAINTED = """
+height = 40 * perlin(wavelength: 30, octaves: 3)
+biome = classify(sea: height < 0, rock: height > 15, else: grass)
+color = select(x > 0, "#ff8001", "#0000c0")
+"""
+
+
+def refuse_constant(name):
+    raise ValueError(f"{name} is not JSON")
+
+
+class Case(unittest.TestCase):
+    """Runs each test in an empty folder."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = pathlib.Path(folder.name)
+
+    def esker(self, *words, status=0, feed=b"", **options):
+        """Runs the program and checks its exit status. The result has `out` and `err` as text."""
+        options.setdefault("stdout", subprocess.PIPE)
+        done = subprocess.run([ESKER, *words], cwd=self.folder, input=feed, stderr=subprocess.PIPE, **options)
+        done.out = (done.stdout or b"").decode(errors="replace")
+        done.err = done.stderr.decode(errors="replace")
+        self.assertEqual(done.returncode, status, f"{words}\n{done.err}")
+        return done
+
+    def json(self, *words, **options):
+        return json.loads(self.esker(*words, "--json", **options).stdout.decode(), parse_constant=refuse_constant)
+
+    def assert_refused(self, cause, *words, status=2, **options):
+        before = self.names()
+        done = self.esker(*words, status=status, **options)
+        self.assertIn(cause, done.err)
+        self.assertEqual(done.out, "")
+        self.assertEqual(self.names(), before)
+
+    def names(self):
+        return sorted(os.listdir(self.folder))
+
+    def floats(self, *words):
+        self.esker("bake", *words, "-o", "floats.npy")
+        return numpy.load(self.folder / "floats.npy")
+
+    def pixels(self, name):
+        with Image.open(self.folder / name) as image:
+            return numpy.array(image)

@@ -1,0 +1,26 @@
+# The tests of libesker-io and of the command line. Those labelled `check` are slow, or need an outside judge.
+
+add_library(test-files STATIC formats/files.c)
+target_link_libraries(test-files PUBLIC test-support esker-io)
+target_compile_definitions(test-files PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64)
+esker_tests(formats test-files ${compression_LDFLAGS})
+esker_tests(export test-files)
+
+# Output files again, as they work on a disk that has no files without names.
+add_executable(formats.output_file_named formats/test_output_file.c ${PROJECT_SOURCE_DIR}/src/formats/output_file.c)
+target_compile_definitions(formats.output_file_named PRIVATE ESK_NO_UNNAMED_FILES)
+target_link_libraries(formats.output_file_named PRIVATE test-files)
+set_target_properties(formats.output_file_named PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME formats.output_file_named COMMAND formats.output_file_named)
+
+# The system's Python comes first: it is the one that has the system's NumPy and Pillow.
+find_program(ESKER_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py cli/check_*.py)
+foreach(script IN LISTS cli_tests)
+  string(REGEX REPLACE ".*/(test|check)_(.*)\\.py" "cli.\\2" name ${script})
+  add_test(NAME ${name} COMMAND ${ESKER_PYTHON} -B ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT ESKER=$<TARGET_FILE:esker-cli>)
+  if(script MATCHES "/check_[^/]*$")
+    set_tests_properties(${name} PROPERTIES LABELS check)
+  endif()
+endforeach()
