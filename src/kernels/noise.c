@@ -6,9 +6,9 @@
 double esk_noise_peak(const esk_noise_form *form) {
     // Each vertex takes the gradient that favours the worst position. The noise tests find these again by search.
     static const double gradient_peaks[][3] = {
-        [ESK_NOISE_PERLIN] = {0.5, 0.7, 0.87},
-        [ESK_NOISE_SIMPLEX] = {0.31641, 0.077, 0.0006},
-        [ESK_NOISE_OPENSIMPLEX] = {16.6, 0.35, 0.0041},
+        [ESK_NOISE_PERLIN] = {0.5, 0.69574, 0.86631},
+        [ESK_NOISE_SIMPLEX] = {0.31641, 0.062462, 0.00041087},
+        [ESK_NOISE_OPENSIMPLEX] = {16, 0.33972, 0.0038067},
     };
     // The farthest that the nearest point can be, then the second nearest, by metric and dimensions.
     static const double distance_peaks[2][3][3] = {
