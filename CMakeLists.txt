@@ -7,7 +7,7 @@ project(esker VERSION ${version} DESCRIPTION "A procedural world engine" LANGUAG
 option(ESKER_PROGRAMS "Build libesker-io, the command line and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ESKER_TESTS "Build the tests" OFF)
 option(ESKER_BENCH "Build the benchmarks" OFF)
-option(ESKER_FUZZ "Build the fuzzers, and instrument everything for them (clang only)" OFF)
+option(ESKER_FUZZ "Build the fuzzers, and instrument the core for them (clang with a sanitizer)" OFF)
 option(ESKER_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ESKER_THREADS "Let the library start threads of its own" ON)
 option(ESKER_WERROR "Treat warnings as errors" OFF)
@@ -30,9 +30,6 @@ add_compile_definitions(ESK_CONTRACTION_IS_OFF)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 -Wundef
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                     $<$<BOOL:${ESKER_WERROR}>:-Werror>)
-if(ESKER_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
-endif()
 
 # The sources of the named folders under src/.
 function(esker_sources variable)
@@ -59,11 +56,16 @@ else()
   target_compile_definitions(esker PUBLIC $<BUILD_INTERFACE:ESK_NO_THREADS>)
 endif()
 
+if(ESKER_FUZZ) # What steers a fuzzer is in the reader and the compiler; counting in the kernels would only slow it.
+  esker_sources(steering_sources recipe graph ops world)
+  set_source_files_properties(${steering_sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
+
 if(ESKER_TESTS)
   enable_testing()
 endif()
 if(ESKER_PROGRAMS)
-  include(cmake/programs.cmake OPTIONAL)
+  include(cmake/programs.cmake)
   add_subdirectory(examples)
 endif()
 if(ESKER_TESTS)

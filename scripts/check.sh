@@ -12,8 +12,6 @@ release=$1
 builds=$(cd "$1/check" && pwd)
 shift
 
-# With blocks of one byte, an arena makes each allocation by itself, where AddressSanitizer can guard it.
-sanitize='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -DESK_ARENA_CHUNK=1'
 export UBSAN_OPTIONS=print_stacktrace=1
 
 # build NAME COMPILER FLAGS [CMAKE_OPTION...]
@@ -27,13 +25,19 @@ run_tests() {
     ctest --test-dir "$builds/$1" --output-on-failure --no-tests=error --label-exclude check "${@:2}"
 }
 
+# With chunks of one byte, an arena makes each allocation by itself, where AddressSanitizer can guard it.
+build_with_address_sanitizer() {
+    local sanitize='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+    build address clang "-O1 -gline-tables-only $sanitize -DESK_ARENA_CHUNK=1" -DESKER_FUZZ=ON
+}
+
 stage_address() {
-    build address clang "$sanitize"
+    build_with_address_sanitizer
     run_tests address
 }
 
 stage_thread() {
-    build thread clang '-O1 -g -fsanitize=thread'
+    build thread clang '-O1 -gline-tables-only -fsanitize=thread'
     run_tests thread
 }
 
@@ -72,12 +76,12 @@ stage_single_file() {
 }
 
 stage_fuzz() {
-    local work=$builds/fuzz/work
-    build fuzz clang "$sanitize" -DESKER_PROGRAMS=OFF -DESKER_TESTS=OFF -DESKER_FUZZ=ON
+    local work=$builds/fuzz
+    build_with_address_sanitizer
     mkdir -p "$work/corpus"
-    "$builds/fuzz/bin/fuzz-seeds" "$work/corpus" "$work/dictionary"
+    "$builds/address/bin/fuzz-seeds" "$work/corpus" "$work/dictionary"
     cat tests/fuzz/recipe.dict >>"$work/dictionary"
-    if ! "$builds/fuzz/bin/fuzz-recipe" -max_total_time="${FUZZ_SECONDS:-20}" -timeout=20 -max_len=2048 \
+    if ! "$builds/address/bin/fuzz-recipe" -max_total_time="${FUZZ_SECONDS:-20}" -timeout=20 -max_len=2048 \
         -dict="$work/dictionary" -artifact_prefix="$work/" "$work/corpus" 2>"$work/log"; then
         tail -n 60 "$work/log"
         return 1

@@ -19,7 +19,7 @@ test   libcmocka-dev     -             the unit tests
 test   python3           -             runs the tests of the command line
 test   python3-numpy     -             an outside reader of .npy files
 test   python3-pil       -             an outside reader of PNG files
-bench  g++               c++           libnoise has a C++ interface
+bench  g++               g++           libnoise has a C++ interface
 bench  libnoise-dev      -             a peer in the benchmarks
 lint   git               git           lists the source files
 lint   clang             clang         a second opinion on warnings

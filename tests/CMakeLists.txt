@@ -26,5 +26,5 @@ foreach(folder base kernels recipe graph ops world scene)
 endforeach()
 
 if(ESKER_PROGRAMS)
-  include(programs.cmake OPTIONAL)
+  include(programs.cmake)
 endif()
