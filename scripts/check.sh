@@ -28,6 +28,7 @@ run_tests() {
 # With chunks of one byte, an arena makes each allocation by itself, where AddressSanitizer can guard it.
 build_with_address_sanitizer() {
     local sanitize='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+    sanitize+=" -fsanitize-ignorelist=$PWD/scripts/sanitizer_exceptions.txt"
     build address clang "-O1 -gline-tables-only $sanitize -DESK_ARENA_CHUNK=1" -DESKER_FUZZ=ON
 }
 

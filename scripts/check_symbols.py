@@ -15,7 +15,7 @@ ALLOWED_IN_CORE = re.compile(
     | malloc | free
     | mem(chr|cmp|cpy|move|set) | bcmp
     | str(chr|cmp|cspn|len|ncmp|rchr|spn|str)
-    | v?snprintf | strtod                       # Text in memory.
+    | v?snprintf | strtod | strtoul             # Text in memory.
     | qsort | bsearch
     | (sqrt|floor|ceil|trunc|round|fabs|fmod|frexp|ldexp|copysign|nextafter)f?   # IEEE 754 fixes every bit of these.
     | fe[gs]etround
