@@ -16,6 +16,7 @@ int main(void) {
     const esk_output output = {"height", "island.png"};
     esk_bake_request request = ESK_BAKE_REQUEST_DEFAULT;
     request.outputs = &output, request.output_count = 1;
+    request.has_range = true, request.range.low = 0, request.range.high = 1500;
     const esk_status status = esk_bake(world, &window, &request, &error);
 
     esk_world_destroy(world);

@@ -30,7 +30,7 @@ try_programs() {
     ./chunk >actual
     paste expected actual | awk '$1 == 0 || ($1 - $2) ^ 2 > 1e-9 { wrong = 1 } END { exit wrong || NR != 2 }'
     ./bake
-    "$prefix/bin/esker" bake island --size 65 --step 50 --origin 0,0 --quiet -o expected.png
+    "$prefix/bin/esker" bake island --size 65 --step 50 --origin 0,0 --range 0,1500 --quiet -o expected.png
     cmp expected.png island.png
 }
 
