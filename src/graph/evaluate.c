@@ -1,5 +1,7 @@
 #include "graph/evaluate.h"
 
+#include <math.h>
+
 /// A grid block's usual side. The last block of a row or column takes in a remainder that fits ESK_MAX_BLOCK_SIDE, so
 /// that a chunk of 2^n + 1 samples has no sliver.
 #define BLOCK_SIDE 64
@@ -73,6 +75,30 @@ static esk_status run_grid_block(void *context, size_t item, int lane, esk_error
     return ESK_OK;
 }
 
+esk_status esk_check_coordinate(double coordinate, int axis, const char *whose, esk_error *error) {
+    if (fabs(coordinate) <= ESK_MAX_COORDINATE)
+        return ESK_OK;
+    if (isnan(coordinate))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "%s has a coordinate in %c that is not a number", whose,
+                        "xyz"[axis]);
+    return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "%s reaches %c = %.15g m, past the limit of 1e9 m from the origin",
+                    whose, "xyz"[axis], coordinate);
+}
+
+static esk_status check_coordinates(const double *coordinates, int count, int axis, esk_error *error) {
+    // As bits, sizes keep their order and NaN is largest. So one subtraction tests each, and the loop vectorises.
+    const double limit = ESK_MAX_COORDINATE;
+    uint64_t limit_bits, bits, borrows = 0;
+    memcpy(&limit_bits, &limit, sizeof limit_bits);
+    for (int i = 0; i < count; i++) {
+        memcpy(&bits, &coordinates[i], sizeof bits);
+        borrows |= limit_bits - (bits & INT64_MAX);
+    }
+    for (int i = 0; borrows >> 63 && i < count; i++)
+        ESK_TRY(esk_check_coordinate(coordinates[i], axis, "a point", error));
+    return ESK_OK;
+}
+
 static esk_status run_points_block(void *context, size_t item, int lane, esk_error *error) {
     const evaluation *job = context;
     const esk_points *points = job->points;
@@ -84,6 +110,7 @@ static esk_status run_points_block(void *context, size_t item, int lane, esk_err
     const double *given[3] = {points->x, points->y, points->z};
     for (int axis = 0; axis < 3 && given[axis]; axis++) {
         positions.axes[axis] = given[axis] + first;
+        ESK_TRY(check_coordinates(positions.axes[axis], count, axis, error));
         if (count == positions.count)
             continue;
         double *padded = esk_plan_room(&job->plan, workspace, axis);

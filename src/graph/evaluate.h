@@ -25,7 +25,11 @@ static inline double esk_grid_coordinate(int64_t index, double step, double offs
     return (double)index * step + offset;
 }
 
-// Both trust their arguments, and may be called from within a node's `run`.
+/// Refuses a coordinate past ESK_MAX_COORDINATE. `whose` begins the message: "a point", "the grid".
+esk_status esk_check_coordinate(double coordinate, int axis, const char *whose, esk_error *error);
+
+// Both may be called from within a node's `run`. They trust their arguments, but for the points' coordinates, which
+// are checked block by block as they are read.
 
 esk_status esk_evaluate_grid(const esk_request *request, const esk_grid *grid, esk_error *error);
 esk_status esk_evaluate_points(const esk_request *request, const esk_points *points, esk_error *error);

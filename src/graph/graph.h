@@ -118,6 +118,14 @@ static inline double esk_magnitude(esk_interval interval) {
     return ESK_MAX(-interval.low, interval.high);
 }
 
+/// Both ends rounded to floats, which they must fit. Rounding keeps order, so this holds any result that is rounded
+/// once.
+static inline esk_interval esk_round_ends(esk_interval exact) {
+    // Without `volatile`, the vectoriser of GCC 12 drops a pair of conversions to float and back.
+    const volatile float low = (float)exact.low, high = (float)exact.high;
+    return (esk_interval){low, high};
+}
+
 /// Widens an interval by what a few float roundings of numbers up to `magnitude` could add.
 static inline esk_interval esk_allow_rounding(esk_interval interval, double magnitude) {
     const double slack = magnitude * 0x1p-19 + FLT_MIN;

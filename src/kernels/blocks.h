@@ -25,19 +25,14 @@ static const double *v_coordinates(const esk_positions *positions, int axis, dou
 static void v_displace(const double *coordinates, esk_operand shifts, int count, double *out) {
     V_EACH (i, count) {
         const v_f32 held = v_clamp(v_operand(shifts, i), v_splat(-ESK_MAX_SHIFT), v_splat(ESK_MAX_SHIFT));
-        v_f64 moved;
-        memcpy(&moved, coordinates + i, sizeof moved);
-        moved += V_CONVERT(v_where(V_MASK(held <= ESK_MAX_SHIFT), held), v_f64);
-        memcpy(out + i, &moved, sizeof moved);
+        const v_f64 shift = V_CONVERT(v_where(V_MASK(held <= ESK_MAX_SHIFT), held), v_f64);
+        *(v_stored_f64 *)(out + i) = *(const v_stored_f64 *)(coordinates + i) + shift;
     }
 }
 
 static void v_narrow(const double *coordinates, double origin, int count, float *out) {
-    V_EACH (i, count) {
-        v_f64 wide;
-        memcpy(&wide, coordinates + i, sizeof wide);
-        v_store(out + i, V_CONVERT(wide - origin, v_f32));
-    }
+    V_EACH (i, count)
+        v_store(out + i, V_CONVERT(*(const v_stored_f64 *)(coordinates + i) - origin, v_f32));
 }
 
 /// Processors disagree on the sign and payload of a NaN that they make. Adding zero turns -0 into +0.

@@ -49,9 +49,7 @@ static v_span v_scattered_span(const double *at, int count) {
     const double first = at[0];
     v_f32 least = v_splat(0), most = v_splat(0);
     V_EACH (i, count) {
-        v_f64 wide;
-        memcpy(&wide, at + i, sizeof wide);
-        const v_f32 distance = V_CONVERT(wide - first, v_f32);
+        const v_f32 distance = V_CONVERT(*(const v_stored_f64 *)(at + i) - first, v_f32);
         least = v_min(least, distance);
         most = v_max(most, distance);
     }

@@ -4,7 +4,7 @@
 // the one for grids takes a tile. Both add one octave to `sum`.
 
 /// Points are taken this many at a time, through several short loops: one long loop waits on its own latency.
-#define V_RUN 128
+#define V_RUN 256
 
 /// The most lattice lines along one axis that a sample reads: three to each side of its cell's own.
 #define V_MOST_TAPS 7
@@ -37,35 +37,66 @@ typedef struct v_lattice {
     uint64_t keys;                               ///< For v_hash_cells.
 } v_lattice;
 
-/// esk_axis_hash, of cells already multiplied by ESK_HASH_STRIDE.
-V_INLINE v_u32 v_hash_cells(v_u32 strides, uint64_t keys, int tap) {
-    v_u32 word = strides + ((uint32_t)keys + (uint32_t)tap * ESK_HASH_STRIDE);
+/// esk_axis_hash, of the lines `tap` on from `cells`.
+V_INLINE v_u32 v_hash_cells(v_u32 cells, uint64_t keys, int tap) {
+    v_u32 word = cells * ESK_HASH_STRIDE + ((uint32_t)keys + (uint32_t)tap * ESK_HASH_STRIDE);
     word = (word ^ word >> 16 ^ (uint32_t)(keys >> 32)) * ESK_HASH_MULTIPLIER;
     return (word ^ word >> 15) | 1;
 }
 
-V_INLINE void v_store_place(v_lattice *lattice, int i, v_u32 cell, v_u32 fraction) {
+/// Which lines around each coordinate's cell to hash.
+typedef struct v_taps {
+    int first, count;
+} v_taps;
+
+/// The hashes of a span that has at most four cells, by tap and by the cell's lowest two bits.
+typedef struct v_few_hashes {
+    uint32_t of[V_MOST_TAPS][ESK_LANES] V_ALIGNED;
+} v_few_hashes;
+
+/// Stores a vector of places and their hashes, which it looks up in `few` unless that is NULL.
+V_INLINE void v_store_places(v_lattice *lattice, int i, v_u32 cell, v_u32 fraction, uint64_t keys, v_taps taps,
+                             const v_few_hashes *few) {
     v_store_u32(lattice->cell + i, cell);
     v_store(lattice->fraction + i, v_to_f32(fraction >> 8) * 0x1p-24f);
+    V_UNROLL
+    for (int tap = 0; tap < taps.count; tap++)
+        v_store_u32(lattice->hash[tap] + i,
+                    few ? v_pick(few->of[tap], cell) : v_hash_cells(cell, keys, taps.first + tap));
 }
 
 /// Within 2^19 cells of `base`, one addition splits cell from fraction. It rounds the same whatever the base.
-V_INLINE void v_locate_near(const esk_axis *axis, const v_span *span, int64_t base, v_lattice *lattice) {
+V_INLINE void v_locate_near(const esk_axis *axis, const v_span *span, int64_t base, v_taps taps,
+                            const v_few_hashes *few, v_lattice *restrict lattice) {
     const double frequency = axis->frequency, magic = (ESK_CELL_MAGIC - (double)base) + axis->offset;
     const double *at = span->at;
     const int count = span->count;
+    const uint64_t keys = lattice->keys;
     V_EACH (i, count) {
         v_part split[V_PARTS];
         V_UNROLL
         for (int part = 0; part < V_PARTS; part++)
             split[part] = v_load_doubles(at + i, part) * frequency + magic;
         const v_words words = v_unzip(split);
-        v_store_place(lattice, i, words.high + ((uint32_t)base - ESK_CELL_MAGIC_HIGH), words.low);
+        v_store_places(lattice, i, words.high + ((uint32_t)base - ESK_CELL_MAGIC_HIGH), words.low, keys, taps, few);
     }
 }
 
-/// Farther apart, each coordinate first finds a base of its own.
-static void v_locate_spread(const esk_axis *axis, const v_span *span, v_lattice *lattice) {
+/// Close together, as under a warp, coordinates share a few cells, which are hashed once.
+V_INLINE void v_locate_close(const esk_axis *axis, const v_span *span, int64_t first_cell, v_taps taps,
+                             v_lattice *lattice) {
+    v_few_hashes few;
+    V_EACH (i, 4) {
+        const v_u32 cells = ((v_counting() + (uint32_t)(i - first_cell)) & 3) + (uint32_t)first_cell;
+        V_UNROLL
+        for (int tap = 0; tap < taps.count; tap++)
+            v_store_u32(few.of[tap] + i, v_hash_cells(cells, lattice->keys, taps.first + tap));
+    }
+    v_locate_near(axis, span, first_cell, taps, &few, lattice);
+}
+
+/// Far apart, each coordinate first finds a base of its own.
+static void v_locate_spread(const esk_axis *axis, const v_span *span, v_taps taps, v_lattice *lattice) {
     V_EACH (i, span->count) {
         v_part base[V_PARTS], split[V_PARTS];
         V_UNROLL
@@ -75,27 +106,19 @@ static void v_locate_spread(const esk_axis *axis, const v_span *span, v_lattice 
             split[part] = (cells - (base[part] - 0x1.8p52)) + (ESK_CELL_MAGIC + axis->offset);
         }
         const v_words words = v_unzip(split);
-        v_store_place(lattice, i, v_unzip(base).low + (words.high - ESK_CELL_MAGIC_HIGH), words.low);
+        const v_u32 cell = v_unzip(base).low + (words.high - ESK_CELL_MAGIC_HIGH);
+        v_store_places(lattice, i, cell, words.low, lattice->keys, taps, NULL);
     }
 }
 
 /// Where the keys change within a span, it goes one coordinate at a time.
-static void v_locate_singly(const esk_axis *axis, const v_span *span, int first_tap, int taps, v_lattice *lattice) {
+static void v_locate_singly(const esk_axis *axis, const v_span *span, v_taps taps, v_lattice *lattice) {
     for (int i = 0; i < span->count; i++) {
         const esk_place place = esk_axis_locate(axis, span->at[i]);
         lattice->cell[i] = (uint32_t)place.cell;
         lattice->fraction[i] = (float)(place.fraction >> 8) * 0x1p-24f;
-        for (int tap = 0; tap < taps; tap++)
-            lattice->hash[tap][i] = esk_axis_hash(axis, place.cell + first_tap + tap);
-    }
-}
-
-V_INLINE void v_hash_taps(v_lattice *lattice, int count, int first_tap, int taps) {
-    const uint64_t keys = lattice->keys;
-    V_EACH (i, count) {
-        const v_u32 strides = v_load_u32(lattice->cell + i) * ESK_HASH_STRIDE;
-        for (int tap = 0; tap < taps; tap++)
-            v_store_u32(lattice->hash[tap] + i, v_hash_cells(strides, keys, first_tap + tap));
+        for (int tap = 0; tap < taps.count; tap++)
+            lattice->hash[tap][i] = esk_axis_hash(axis, place.cell + taps.first + tap);
     }
 }
 
@@ -106,23 +129,31 @@ V_INLINE bool v_has_one_key(const esk_axis *axis, const v_span *span) {
     return low > -0x1p50 && high < 0x1p50 && esk_cell_era((int64_t)low) == esk_cell_era((int64_t)high);
 }
 
+V_INLINE void v_locate_taps(const esk_axis *axis, const v_span *span, v_taps taps, v_lattice *lattice) {
+    // The ends are widened by more than rounding can move them.
+    const double low = span->low * axis->frequency + axis->offset - 0x1p-10,
+                 high = span->high * axis->frequency + axis->offset + 0x1p-10;
+    const int64_t first_cell = (int64_t)low - ((double)(int64_t)low > low);
+    lattice->keys = esk_axis_keys(axis, first_cell);
+    if (high - low > 0x1p19 - 4 || low < -0x1p35 || low > 0x1p35)
+        v_locate_spread(axis, span, taps, lattice);
+    else if (high < (double)first_cell + 4 && span->count > ESK_MAX_BLOCK_SIDE)
+        v_locate_close(axis, span, first_cell, taps, lattice);
+    else
+        v_locate_near(axis, span, first_cell, taps, NULL, lattice);
+    lattice->cell[span->count] = lattice->cell[span->count - 1];
+}
+
 /// Finds each coordinate's cell and fraction, and hashes `taps` lines, starting `first_tap` cells on.
 static void v_locate(const esk_axis *axis, const v_span *span, int first_tap, int taps, v_lattice *lattice) {
-    if (!v_has_one_key(axis, span)) {
-        v_locate_singly(axis, span, first_tap, taps, lattice);
-        return;
-    }
-    const double low = span->low * axis->frequency, high = span->high * axis->frequency;
-    if (high - low < 0x1p19 - 4 && low > -0x1p35 && low < 0x1p35)
-        v_locate_near(axis, span, (int64_t)low, lattice);
+    if (!v_has_one_key(axis, span))
+        v_locate_singly(axis, span, (v_taps){first_tap, taps}, lattice);
+    else if (taps == 2) // The usual counts get loops of their own.
+        v_locate_taps(axis, span, (v_taps){first_tap, 2}, lattice);
+    else if (taps == 4)
+        v_locate_taps(axis, span, (v_taps){first_tap, 4}, lattice);
     else
-        v_locate_spread(axis, span, lattice);
-    lattice->cell[span->count] = lattice->cell[span->count - 1];
-    lattice->keys = esk_axis_keys(axis, (int64_t)low);
-    if (taps == 2)
-        v_hash_taps(lattice, span->count, first_tap, 2);
-    else
-        v_hash_taps(lattice, span->count, first_tap, taps);
+        v_locate_taps(axis, span, (v_taps){first_tap, taps}, lattice);
 }
 
 typedef void v_points_loop(const esk_noise_form *form, const esk_octave *octave, const v_run *run, float *sum);

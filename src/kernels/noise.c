@@ -15,11 +15,10 @@ double esk_noise_peak(const esk_noise_form *form) {
         {{1, ESK_SQRT2, ESK_SQRT3}, {1, 2, 3}, {1, 1, 1}},
         {{1.5, 1.5811388300841898, ESK_SQRT3}, {1.5, 2, 3}, {1.5, 1.5, 1.5}},
     };
-    static const double catmull_rom_peaks[3] = {1.25, 1.25 * 1.25, 1.25 * 1.25 * 1.25};
 
     const int dims = form->dims - 1;
     if (form->kind == ESK_NOISE_VALUE)
-        return form->blend == ESK_BLEND_CUBIC ? catmull_rom_peaks[dims] : 1;
+        return 1;
     if (form->kind != ESK_NOISE_WORLEY)
         return gradient_peaks[form->kind][dims];
     return form->output == ESK_WORLEY_CELL ? 1 : distance_peaks[form->output != ESK_WORLEY_F1][form->metric][dims];

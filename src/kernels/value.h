@@ -1,6 +1,7 @@
 // Value noise: a random number at each lattice point, blended along x, then z, then y.
 //
-// The cubic blend is Catmull and Rom's spline through four points a side; the others ease between two.
+// The cubic blend is the B-spline over four points a side, which is so near a Gaussian that it favours no direction.
+// The others ease between two points.
 
 /// The weights of the lattice lines around each coordinate.
 typedef struct v_value_axis {
@@ -10,11 +11,11 @@ typedef struct v_value_axis {
 
 V_INLINE void v_value_weights(esk_blend blend, v_f32 t, float gain, v_f32 weights[4]) {
     if (blend == ESK_BLEND_CUBIC) {
-        const v_f32 rest = 1.0f - t, bend = (t * rest) * (0.5f * gain);
-        weights[0] = -(bend * rest);
-        weights[1] = rest * gain + bend * (2.0f - 3.0f * t);
-        weights[2] = t * gain + bend * (3.0f * t - 1.0f);
-        weights[3] = -(bend * t);
+        const v_f32 rest = 1.0f - t, t_squared = t * t * gain, rest_squared = rest * rest * gain;
+        weights[0] = rest_squared * (rest * (1.0f / 6));
+        weights[1] = (2.0f / 3) * gain + t_squared * (0.5f * t - 1.0f);
+        weights[2] = (2.0f / 3) * gain + rest_squared * (0.5f * rest - 1.0f);
+        weights[3] = t_squared * (t * (1.0f / 6));
         return;
     }
     v_f32 eased = t;

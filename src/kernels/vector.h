@@ -37,6 +37,9 @@ typedef uint32_t v_u32 V_OF(4 * V_LANES); ///< Also a mask, each lane all ones o
 typedef double v_f64 V_OF(8 * V_LANES);   ///< Two registers wide: for local arithmetic, never an argument.
 typedef double v_part V_OF(8 * V_LANES / V_PARTS);
 
+/// V_LANES doubles in memory. Through memcpy, a vector wider than a register would pass through the stack.
+typedef v_f64 v_stored_f64 __attribute__((aligned(8), may_alias));
+
 typedef struct v_words {
     v_u32 low, high;
 } v_words;
@@ -71,6 +74,12 @@ V_INLINE v_f32 v_splat(float value) {
 
 V_INLINE v_u32 v_splat_u32(uint32_t value) {
     return value + (v_u32){0};
+}
+
+/// 0, 1, 2 and so on.
+V_INLINE v_u32 v_counting(void) {
+    static const uint32_t numbers[ESK_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return v_load_u32(numbers);
 }
 
 V_INLINE v_u32 v_as_u32(v_f32 value) {

@@ -30,11 +30,6 @@ typedef struct v_worley_tile {
     v_points points;
 } v_worley_tile;
 
-V_INLINE v_u32 v_counting(void) {
-    static const uint32_t numbers[ESK_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return v_load_u32(numbers);
-}
-
 static bool v_worley_locate(const esk_axis *axis, const v_span *span, int reach, v_worley_axis *located) {
     if ((span->high - span->low) * axis->frequency > V_MOST_CELLS_ACROSS - 2 * reach - 3 || !v_has_one_key(axis, span))
         return false;
@@ -49,7 +44,7 @@ static bool v_worley_locate(const esk_axis *axis, const v_span *span, int reach,
         v_store_u32(located->at + i, (v_load_u32(lattice.cell + i) - first) * V_CELL + within);
     }
     V_EACH (i, located->cells)
-        v_store_u32(located->hash + i, v_hash_cells((v_counting() + first) * ESK_HASH_STRIDE, lattice.keys, i));
+        v_store_u32(located->hash + i, v_hash_cells(v_counting() + first, lattice.keys, i));
     return true;
 }
 

@@ -4,9 +4,8 @@
 
 #define UNBOUNDED ((esk_interval){-INFINITY, INFINITY})
 
-/// Rounding keeps order, so a result that is rounded once lies between its rounded bounds.
 static esk_interval rounded_to_floats(esk_interval exact) {
-    return esk_magnitude(exact) <= FLT_MAX ? (esk_interval){(float)exact.low, (float)exact.high} : UNBOUNDED;
+    return esk_magnitude(exact) <= FLT_MAX ? esk_round_ends(exact) : UNBOUNDED;
 }
 
 static esk_interval bound_product(esk_interval a, esk_interval b) {

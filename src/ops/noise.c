@@ -250,9 +250,9 @@ static const esk_op value_op = {
     .info = {.name = "value",
              .family = "Noise",
              .summary = "Random heights on a square lattice, blended.",
-             .notes = "`cubic` runs a spline through four points a side, and hides the lattice best. The others ease "
-                      "between two: "
-                      "`linear` leaves creases, and `cosine` and `quintic` leave level spots at the lattice points.",
+             .notes = "`cubic` is a B-spline over four points a side, which hides the lattice. The others show it, and "
+                      "pass through its heights. They ease between two: `linear` leaves creases, and `cosine` and "
+                      "`quintic` leave level spots at the lattice points.",
              .example = "height = 300m * value(wavelength: 1km, octaves: 6)"},
     .parameters = {NOISE_PARAMETERS,
                    {.name = "interpolation",

@@ -20,7 +20,7 @@ static void bound_coordinate(const void *data, const esk_interval positions[3], 
     (void)inputs;
     const coordinate_settings *settings = data;
     const esk_interval along = positions[settings->axis];
-    out[0] = (esk_interval){(float)(along.low - settings->origin), (float)(along.high - settings->origin)};
+    out[0] = esk_round_ends((esk_interval){along.low - settings->origin, along.high - settings->origin});
 }
 
 static const esk_node_type coordinate_type = {.name = "coordinate", .run = run_coordinate, .bound = bound_coordinate};

@@ -71,9 +71,13 @@ bool esk_starts_number(const char *text) {
     return is_digit(text[text[0] == '.']);
 }
 
+bool esk_is_name_character(char byte) {
+    return is_digit(byte) || byte == '_' || ((byte | 32) >= 'a' && (byte | 32) <= 'z');
+}
+
 size_t esk_name_length(const char *text) {
     size_t length = 0;
-    while (is_digit(text[length]) || text[length] == '_' || ((text[length] | 32) >= 'a' && (text[length] | 32) <= 'z'))
+    while (esk_is_name_character(text[length]))
         length++;
     return length;
 }

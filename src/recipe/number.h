@@ -36,7 +36,10 @@ extern const char *const esk_unit_words[];
 
 bool esk_starts_number(const char *text);
 
-/// The length of the letters, digits and underscores at `text`.
+/// A letter, a digit or '_'.
+bool esk_is_name_character(char byte);
+
+/// The length of the name characters at `text`.
 size_t esk_name_length(const char *text);
 
 /// The length of the spaces at `text`, Unicode's included; a line's end is none.

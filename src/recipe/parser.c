@@ -39,6 +39,11 @@ static bool is_name_before(const recipe_parser *parser, esk_token_kind kind) {
     return parser->token.kind == ESK_TOKEN_NAME && esk_next_token(&scanner, &next, NULL) == ESK_OK && next.kind == kind;
 }
 
+/// Whether the token begins a line of its own, which shows that the line before was left unfinished.
+static bool starts_definition(const recipe_parser *parser) {
+    return parser->token.starts_line && is_name_before(parser, ESK_TOKEN_DEFINE);
+}
+
 static esk_status copy_token_text(recipe_parser *parser, const char **text) {
     const esk_span span = parser->token.content;
     *text = esk_arena_copy(parser->arena, parser->source->text + span.begin, span.end - span.begin, parser->error);
@@ -73,10 +78,14 @@ static esk_status nest(recipe_parser *parser) {
 
 // What went wrong, where the grammar has no way on.
 
+/// Whether a comma has a whole number just before it and a digit just after.
 static bool is_between_digits(const esk_source *source, esk_span comma) {
     const char *text = source->text;
-    return comma.begin > 0 && esk_starts_number(text + comma.begin - 1) && text[comma.end] != '.' &&
-           esk_starts_number(text + comma.end);
+    uint32_t start = comma.begin;
+    while (start > 0 && (text[start - 1] == '.' || esk_is_name_character(text[start - 1])))
+        start--;
+    const size_t digits = strspn(text + start, "0123456789");
+    return digits > 0 && start + digits == comma.begin && text[comma.end] != '.' && esk_starts_number(text + comma.end);
 }
 
 esk_status esk_refuse_decimal_comma(const esk_source *source, const esk_syntax *item, esk_error *error) {
@@ -107,10 +116,13 @@ static esk_status refuse_unit(recipe_parser *parser) {
 /// After a whole expression, where `expected` or an operator should have come.
 static esk_status refuse_continuation(recipe_parser *parser, const char *expected) {
     const esk_token *token = &parser->token;
-    const bool has_ended =
-        token->kind >= ESK_TOKEN_LINE_END || (token->starts_line && is_name_before(parser, ESK_TOKEN_DEFINE));
-    if (has_ended)
-        return REFUSE_SYNTAX(parser, parser->bracket, "this '%.*s' is never closed", SPELLING(parser, parser->bracket));
+    const bool is_new_line = token->kind == ESK_TOKEN_DEFINE && parser->previous.starts_line;
+    if (parser->bracket.end && (token->kind >= ESK_TOKEN_LINE_END || is_new_line || starts_definition(parser))) {
+        (void)REFUSE_SYNTAX(parser, parser->bracket, "this '%.*s' is never closed", SPELLING(parser, parser->bracket));
+        esk_error_append(parser->error, "%s",
+                         is_new_line ? "\nif it goes on, write its arguments as 'name: value'" : "");
+        return ESK_ERROR_RECIPE;
+    }
     if (token->kind == ESK_TOKEN_COMMA && is_between_digits(parser->source, token->span))
         return REFUSE_SYNTAX(parser, token->span,
                              "a number has no decimal comma or thousands separator: write 0.5 or 1500");
@@ -214,8 +226,7 @@ static esk_status parse_primary(recipe_parser *parser, esk_syntax **syntax) {
         return advance(parser);
     case ESK_TOKEN_STRING:
     case ESK_TOKEN_NAME:
-        // A name that starts a line and is being defined shows that the line before was left unfinished.
-        if (token.starts_line && !parser->bracket.end && is_name_before(parser, ESK_TOKEN_DEFINE))
+        if (!parser->bracket.end && starts_definition(parser))
             return refuse_operand(parser);
         ESK_TRY(
             new_syntax(parser, token.kind == ESK_TOKEN_NAME ? ESK_SYNTAX_NAME : ESK_SYNTAX_STRING, token.span, syntax));

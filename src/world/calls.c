@@ -145,6 +145,12 @@ esk_status esk_compile_call(esk_scope *scope, const esk_syntax *syntax, esk_valu
     bound.call.arguments = bound.arguments;
     bound.call.extras = bound.extras;
     ESK_TRY(bind_arguments(&bound));
-    ESK_TRY(check_arguments(&bound));
-    return bound.op->build(bound.op, &bound.call, value);
+    const esk_status status = check_arguments(&bound);
+    for (const esk_syntax *item = syntax->first_child; status != ESK_OK && item; item = item->next) {
+        if (item->may_be_fraction) {
+            esk_error_append(bound.call.error, "\nif that is a decimal comma, write a point: 0.5");
+            break;
+        }
+    }
+    return status == ESK_OK ? bound.op->build(bound.op, &bound.call, value) : status;
 }

@@ -2,20 +2,8 @@
 #include "base/float_mode.h"
 #include "world/parts.h"
 
-#include <math.h>
-
 /// Grid indices stay where doubles count them exactly.
 #define LARGEST_INDEX ((int64_t)1 << 52)
-
-static esk_status check_coordinate(double coordinate, int axis, const char *whose, esk_error *error) {
-    if (fabs(coordinate) <= ESK_MAX_COORDINATE)
-        return ESK_OK;
-    if (isnan(coordinate))
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "%s has a coordinate in %c that is not a number", whose,
-                        "xyz"[axis]);
-    return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "%s reaches %c = %.15g m, past the limit of 1e9 m from the origin",
-                    whose, "xyz"[axis], coordinate);
-}
 
 static esk_status check_detail(double detail, esk_error *error) {
     if (!(detail >= 0 && detail <= DBL_MAX))
@@ -37,38 +25,20 @@ static esk_status check_grid(const esk_grid *grid, esk_error *error) {
     const int counts[3] = {grid->nx, grid->ny, grid->nz};
     const double offsets[3] = {grid->x_offset, grid->y_offset, grid->z_offset};
     for (int axis = 0; axis < 3; axis++) {
-        ESK_TRY(
-            check_coordinate(esk_grid_coordinate(firsts[axis], grid->step, offsets[axis]), axis, "the grid", error));
+        ESK_TRY(esk_check_coordinate(esk_grid_coordinate(firsts[axis], grid->step, offsets[axis]), axis, "the grid",
+                                     error));
         if (firsts[axis] < -LARGEST_INDEX || firsts[axis] > LARGEST_INDEX)
             return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the grid's first index in %c is past the limit of 2^52",
                             "xyz"[axis]);
         const int64_t last = firsts[axis] + counts[axis] - 1;
-        ESK_TRY(check_coordinate(esk_grid_coordinate(last, grid->step, offsets[axis]), axis, "the grid", error));
+        ESK_TRY(esk_check_coordinate(esk_grid_coordinate(last, grid->step, offsets[axis]), axis, "the grid", error));
     }
     return check_detail(grid->detail, error);
-}
-
-/// The index of the first coordinate that is too far out or not a number, or `count`.
-static size_t find_stray(const double *coordinates, size_t count) {
-    // Nearly always there is none, and a loop that never stops early vectorises.
-    double strays = 0;
-    for (size_t i = 0; i < count; i++)
-        strays = fabs(coordinates[i]) <= ESK_MAX_COORDINATE ? strays : 1;
-    size_t index = strays == 0 ? count : 0;
-    while (index < count && fabs(coordinates[index]) <= ESK_MAX_COORDINATE)
-        index++;
-    return index;
 }
 
 static esk_status check_points(const esk_points *points, esk_error *error) {
     if (points->count > 0 && (!points->x || !points->y))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the points' x or y is NULL");
-    const double *axes[3] = {points->x, points->y, points->z};
-    for (int axis = 0; axis < 3 && axes[axis]; axis++) {
-        const size_t stray = find_stray(axes[axis], points->count);
-        if (stray < points->count)
-            return check_coordinate(axes[axis][stray], axis, "a point", error);
-    }
     return check_detail(points->detail, error);
 }
 
@@ -134,8 +104,8 @@ static esk_status bound_in_box(const esk_world *world, esk_node_id node, const e
                                esk_error *error) {
     const esk_interval sides[3] = {box->x, box->y, box->z};
     for (int axis = 0; axis < 3; axis++) {
-        ESK_TRY(check_coordinate(sides[axis].low, axis, "the box", error));
-        ESK_TRY(check_coordinate(sides[axis].high, axis, "the box", error));
+        ESK_TRY(esk_check_coordinate(sides[axis].low, axis, "the box", error));
+        ESK_TRY(esk_check_coordinate(sides[axis].high, axis, "the box", error));
         if (sides[axis].low > sides[axis].high)
             return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the box's low end in %c is above its high end", "xyz"[axis]);
     }

@@ -28,6 +28,7 @@ bool noise_form_at(int index, named_form *named) {
     const char *kind = kinds[form->kind];
     (void)snprintf(named->call, sizeof named->call, "%s(dims: %d, %s%s%swavelength: ", kind, form->dims, label, word,
                    *word ? ", " : "");
-    (void)snprintf(named->name, sizeof named->name, "%s%s %dD %s", kind, named->output, form->dims, word);
+    (void)snprintf(named->name, sizeof named->name, "%s%s %dD%s%s", kind, named->output, form->dims, *word ? " " : "",
+                   word);
     return style < STYLES;
 }

@@ -1,0 +1,14 @@
+// The checks that any layer of any recipe must pass.
+#ifndef ESK_TESTS_LAWS_H
+#define ESK_TESTS_LAWS_H
+
+#include "support/support.h"
+
+/// Fails unless the layer has the same bits on the grid as at the same points shuffled, in random chunks, and on every
+/// instruction set with one thread or several; and unless it keeps within its bounds.
+void assert_same_bits(const char *text, const char *layer, const esk_grid *grid, uint64_t *random);
+
+/// A hash of the layer's bits on a few fixed grids, near and far, fine and coarse.
+uint64_t hash_layer(const char *text, const char *layer);
+
+#endif
