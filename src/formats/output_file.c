@@ -55,9 +55,9 @@ static esk_status check_disk_room(const esk_output_file *file, uint64_t size, es
     struct statvfs disk;
     if (statvfs(file->folder, &disk) != 0 || disk.f_blocks == 0 || disk.f_frsize == 0) // Some disks do not say.
         return ESK_OK;
-    if (size / disk.f_frsize > disk.f_bfree)
+    if (size / disk.f_frsize > disk.f_bavail)
         return ESK_FAIL(error, ESK_ERROR_WRITE, "cannot write '%s': it needs %.1f MB, and the disk has %.1f MB free",
-                        file->path, (double)size / 1e6, (double)disk.f_bfree * (double)disk.f_frsize / 1e6);
+                        file->path, (double)size / 1e6, (double)disk.f_bavail * (double)disk.f_frsize / 1e6);
     return ESK_OK;
 }
 

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 static esk_memory memory;
@@ -149,9 +150,13 @@ TEST(one_file_is_known_by_any_of_its_names) {
     }
 }
 
-TEST(a_file_larger_than_the_disk_is_refused_before_it_is_begun) {
+TEST(a_file_larger_than_the_room_left_is_refused_before_it_is_begun) {
     esk_output_file file = located("huge");
-    assert_int_equal(esk_output_open(&file, UINT64_MAX, &arena, &error), ESK_ERROR_WRITE);
+    struct statvfs disk;
+    assert_int_equal(statvfs(".", &disk), 0);
+    // Blocks that the disk holds in reserve are no room. The margin is for what others free meanwhile.
+    const uint64_t size = (uint64_t)disk.f_bavail * disk.f_frsize + ((uint64_t)8 << 30);
+    assert_int_equal(esk_output_open(&file, size, &arena, &error), ESK_ERROR_WRITE);
     assert_contains(error.message, "MB free");
     esk_output_discard(&file);
     assert_folder_holds("");
@@ -168,7 +173,7 @@ int main(void) {
         FOLDER_TEST(the_longest_name_can_be_written),
         FOLDER_TEST(paths_that_cannot_be_files_are_refused_by_cause),
         FOLDER_TEST(one_file_is_known_by_any_of_its_names),
-        FOLDER_TEST(a_file_larger_than_the_disk_is_refused_before_it_is_begun),
+        FOLDER_TEST(a_file_larger_than_the_room_left_is_refused_before_it_is_begun),
     };
     esk_memory_init(&memory, NULL, 0);
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
