@@ -4,15 +4,18 @@ import os
 import subprocess
 import unittest
 
-from harness import ESKER, PAINTED, Case
+from harness import ESKER, Case
 
 LIMIT = 300e6
+
+# Buffers are the same size whatever they hold, and this is quick to compute and to compress.
+RECIPE = 'height = x\nwater = 0\ncolor = select(x > 0, "#ff8001", "#0000c0")'
 
 
 class Memory(Case):
     def assert_bounded(self, command, size, *outputs):
         """The outputs are links to /dev/null, so that the test needs no disk."""
-        words = [ESKER, command, "-e", PAINTED, "--size", size, "--step", "0.1", "--quiet"]
+        words = [ESKER, command, "-e", RECIPE, "--size", size, "--step", "0.1", "--quiet"]
         for n, output in enumerate(outputs):
             layer, extension = output.split(".")
             link = self.folder / f"{size}-{n}.{extension}"
