@@ -36,6 +36,7 @@ typedef enum esk_status {
     ESK_ERROR_CANCELLED = 5, ///< A progress callback asked to stop.
     ESK_ERROR_READ = 6,      ///< An input file is missing or unreadable.
     ESK_ERROR_WRITE = 7,     ///< An output file could not be written.
+    ESK_ERROR_NOT_READY = 8, ///< A request for cached data only would have had to compute or wait.
 } esk_status;
 
 /// Why a call failed. The caller owns it, and may pass NULL instead. A call that succeeds leaves it alone.

@@ -32,6 +32,25 @@ typedef struct esk_progress {
     void *user;
 } esk_progress;
 
+/// The largest record that a store is given or asked for.
+#define ESK_MAX_RECORD_BYTES 67108864
+
+/// Keeps computed tiles beyond the life of a world; <esker/io.h> has one in a folder. Both functions may be called from
+/// several threads at once. A `name` is 32 hexadecimal digits, and always stands for the same bytes. Records carry a
+/// checksum, so a store may lose or damage them: the tile is then computed again.
+typedef struct esk_store {
+    /// Returns a record's size, or 0 if there is none, and copies it to `bytes` if it fits `room`.
+    size_t (*get)(void *user, const char *name, void *bytes, size_t room);
+    void (*put)(void *user, const char *name, const void *bytes, size_t size);
+    void *user;
+} esk_store;
+
+/// How a world's tile cache stands, and what it has done.
+typedef struct esk_cache_report {
+    size_t limit, bytes;
+    uint64_t tiles_made, tiles_loaded; ///< Computed, and read from the store.
+} esk_cache_report;
+
 /// A text file's bytes as they were saved, in any encoding that recipes accept.
 typedef struct esk_text_file {
     const void *bytes;

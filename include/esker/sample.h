@@ -22,6 +22,7 @@ typedef struct esk_grid {
     double x_offset, y_offset, z_offset;
     double detail; ///< The smallest feature that matters, in metres; 0 for all. More is smoother and faster.
     esk_progress progress;
+    bool cached_only; ///< Gives ESK_ERROR_NOT_READY rather than compute a tile, or wait for one.
 } esk_grid;
 
 /// Positions in any order.
@@ -32,11 +33,12 @@ typedef struct esk_points {
     const double *z; ///< NULL for 0 everywhere.
     double detail;   ///< As for a grid.
     esk_progress progress;
+    bool cached_only;
 } esk_points;
 
 // clang-format off
-#define ESK_GRID_DEFAULT {sizeof(esk_grid), 0, 0, 0, 1, 1, 1, 1.0, 0.0, 0.0, 0.0, 0.0, {NULL, NULL}}
-#define ESK_POINTS_DEFAULT {sizeof(esk_points), 0, NULL, NULL, NULL, 0.0, {NULL, NULL}}
+#define ESK_GRID_DEFAULT {sizeof(esk_grid), 0, 0, 0, 1, 1, 1, 1.0, 0.0, 0.0, 0.0, 0.0, {NULL, NULL}, false}
+#define ESK_POINTS_DEFAULT {sizeof(esk_points), 0, NULL, NULL, NULL, 0.0, {NULL, NULL}, false}
 // clang-format on
 
 /// Writes nx * ny * nz samples of `layer` to `values`.

@@ -10,6 +10,8 @@ ESK_BEGIN_C
 /// The most threads that one world uses.
 #define ESK_MAX_THREADS 1024
 
+#define ESK_DEFAULT_CACHE_LIMIT 268435456
+
 typedef struct esk_world esk_world;
 
 /// A new value for a parameter or a setting, written as in a recipe: {"peak", "900m"}, {"extent", "[8km, 4km]"}.
@@ -37,20 +39,24 @@ typedef struct esk_world_options {
     size_t memory_limit; ///< Bytes held at once, past which calls fail with ESK_ERROR_MEMORY; 0 for no limit.
     const esk_allocator *allocator; ///< NULL for malloc and free.
     const esk_jobs *jobs;           ///< NULL for the library's threads, which start when a request first needs them.
+    /// Bytes of tiles kept for later requests, by ops that read their neighbours; 0 for ESK_DEFAULT_CACHE_LIMIT, or
+    /// half of `memory_limit` if that is less. Tiles in use may exceed it.
+    size_t cache_limit;
+    const esk_store *store; ///< May be NULL.
 } esk_world_options;
 
 // clang-format off
 #define ESK_WORLD_OPTIONS_DEFAULT \
-    {sizeof(esk_world_options), NULL, 0, false, 0, NULL, 0, NULL, 0, ESK_SIMD_BEST, 0, NULL, NULL}
+    {sizeof(esk_world_options), NULL, 0, false, 0, NULL, 0, NULL, 0, ESK_SIMD_BEST, 0, NULL, NULL, 0, NULL}
 // clang-format on
 
 /// Compiles a recipe. A lone expression stands for `height = ...`. `options` may be NULL. On failure `*world` is NULL.
 ESK_API esk_status esk_world_create(const char *text, const esk_world_options *options, esk_world **world,
                                     esk_error *error);
 
-/// Makes a world that shares the threads and memory of `parent`; either may be destroyed first. Only the options that
-/// say what the world is are read. With NULL `text` it keeps the parent's recipe, name, seed and overrides, and applies
-/// `options` on top; with new text it keeps none of those. Without a loader it uses the parent's.
+/// Makes a world that shares the threads, memory and cache of `parent`; either may be destroyed first. Only the options
+/// that say what the world is are read. With NULL `text` it keeps the parent's recipe, name, seed and overrides, and
+/// applies `options` on top; with new text it keeps none of those. Without a loader it uses the parent's.
 ESK_API esk_status esk_world_derive(const esk_world *parent, const char *text, const esk_world_options *options,
                                     esk_world **world, esk_error *error);
 
@@ -63,7 +69,10 @@ typedef enum esk_kind {
     ESK_KIND_FIELD = 1,    ///< A number at each position.
     ESK_KIND_CATEGORY = 2, ///< At each position, the index of one of the layer's classes.
     ESK_KIND_COLOR = 3,    ///< At each position, an sRGB colour as the whole number 0xRRGGBB, which a float holds.
+    ESK_KIND_FEATURES = 4, ///< Points, lines or polygons, which are found and not sampled: see <esker/features.h>.
 } esk_kind;
+
+typedef enum esk_shape { ESK_SHAPE_POINT = 0, ESK_SHAPE_LINE = 1, ESK_SHAPE_POLYGON = 2 } esk_shape;
 
 /// One class of a category.
 typedef struct esk_class {
@@ -71,13 +80,16 @@ typedef struct esk_class {
     uint32_t color; ///< 0xRRGGBB
 } esk_class;
 
-/// Something that can be sampled: a name in the recipe, or one of its outputs as "name.output".
+/// Something that can be sampled or searched: a name in the recipe, or one of its outputs as "name.output".
 typedef struct esk_layer {
     const char *name;
     esk_kind kind;
     bool is_volume; ///< Whether it varies with z.
     const esk_class *classes;
     size_t class_count;
+    esk_shape shape; ///< Of features.
+    const char *const *attribute_names;
+    size_t attribute_count;
 } esk_layer;
 
 /// A line of the form `name = number`, which an override can change.
@@ -103,6 +115,8 @@ typedef struct esk_world_info {
     esk_simd simd; ///< The instruction set in use.
     int threads;   ///< The most threads that work on one request.
 } esk_world_info;
+
+ESK_API esk_cache_report esk_world_cache(const esk_world *world);
 
 // What the functions below return belongs to the world, and lasts as long as it does.
 

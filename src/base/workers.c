@@ -126,7 +126,7 @@ static void run_on_pool(esk_workers *workers, running_loop *running) {
 }
 
 int esk_loop_lanes(const esk_workers *workers, size_t count) {
-    return (int)ESK_MIN((size_t)workers->count, ESK_MAX(count, 1));
+    return workers ? (int)ESK_MIN((size_t)workers->count, ESK_MAX(count, 1)) : 1;
 }
 
 esk_status esk_run_loop(esk_workers *workers, const esk_loop *loop, esk_error *error) {

@@ -23,6 +23,8 @@ typedef struct esk_loop {
     esk_progress progress;
 } esk_loop;
 
+// With NULL `workers`, a loop runs on the calling thread alone.
+
 /// How many items of a loop of `count` can run at once; at least 1.
 int esk_loop_lanes(const esk_workers *workers, size_t count);
 

@@ -15,6 +15,7 @@ typedef struct evaluation {
     const esk_request *request;
     const esk_grid *grid; ///< One of these two is NULL.
     const esk_points *points;
+    esk_work work;
     esk_plan plan;
     char *workspaces; ///< One for each lane.
 } evaluation;
@@ -46,8 +47,8 @@ static void deliver_block(const evaluation *job, void *workspace, int stride, in
                           size_t out_stride) {
     for (size_t t = 0; t < job->request->target_count; t++) {
         const esk_target *target = &job->request->targets[t];
-        job->plan.kernels->deliver(esk_plan_values(&job->plan, workspace, target->node), stride, columns, rows,
-                                   target->values + first, out_stride);
+        job->work.machine->kernels->deliver(esk_plan_values(&job->plan, workspace, target->node), stride, columns, rows,
+                                            target->values + first, out_stride);
     }
 }
 
@@ -110,7 +111,8 @@ static esk_status run_points_block(void *context, size_t item, int lane, esk_err
     const double *given[3] = {points->x, points->y, points->z};
     for (int axis = 0; axis < 3 && given[axis]; axis++) {
         positions.axes[axis] = given[axis] + first;
-        ESK_TRY(check_coordinates(positions.axes[axis], count, axis, error));
+        if (!job->request->work->is_inner)
+            ESK_TRY(check_coordinates(positions.axes[axis], count, axis, error));
         if (count == positions.count)
             continue;
         double *padded = esk_plan_room(&job->plan, workspace, axis);
@@ -125,16 +127,18 @@ static esk_status run_points_block(void *context, size_t item, int lane, esk_err
 
 static esk_status run_evaluation(evaluation *job, size_t block_capacity, esk_loop loop, esk_error *error) {
     const esk_request *request = job->request;
-    const esk_machine *machine = request->machine;
+    const esk_machine *machine = request->work->machine;
+    esk_workers *workers = esk_workers_of(request->work);
+    job->work = esk_inner_work(request->work);
     esk_arena arena = {.memory = machine->memory};
-    job->plan = (esk_plan){.graph = request->graph, .kernels = machine->kernels, .block_capacity = block_capacity};
+    job->plan = (esk_plan){.graph = job->work.graph, .work = &job->work, .block_capacity = block_capacity};
     const bool has_slices = job->grid && job->grid->nz > 1;
     esk_status status = esk_plan_make(&job->plan, request->targets, request->target_count, has_slices, &arena, error);
     if (status == ESK_OK) {
-        const int lanes = esk_loop_lanes(machine->workers, loop.count);
+        const int lanes = esk_loop_lanes(workers, loop.count);
         job->workspaces = esk_allocate(machine->memory, (size_t)lanes, job->plan.workspace_size, error);
         loop.context = job;
-        status = job->workspaces ? esk_run_loop(machine->workers, &loop, error) : ESK_ERROR_MEMORY;
+        status = job->workspaces ? esk_run_loop(workers, &loop, error) : ESK_ERROR_MEMORY;
         esk_release(machine->memory, job->workspaces);
     }
     esk_arena_clear(&arena);

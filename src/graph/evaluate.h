@@ -2,20 +2,11 @@
 #ifndef ESK_GRAPH_EVALUATE_H
 #define ESK_GRAPH_EVALUATE_H
 
-#include "base/workers.h"
 #include "graph/plan.h"
-
-/// What evaluation runs on.
-typedef struct esk_machine {
-    const esk_kernels *kernels;
-    esk_memory *memory;
-    esk_workers *workers;
-} esk_machine;
 
 /// What to compute.
 typedef struct esk_request {
-    const esk_graph *graph;
-    const esk_machine *machine;
+    const esk_work *work;
     const esk_target *targets;
     size_t target_count;
 } esk_request;
@@ -28,8 +19,8 @@ static inline double esk_grid_coordinate(int64_t index, double step, double offs
 /// Refuses a coordinate past ESK_MAX_COORDINATE. `whose` begins the message: "a point", "the grid".
 esk_status esk_check_coordinate(double coordinate, int axis, const char *whose, esk_error *error);
 
-// Both may be called from within a node's `run`. They trust their arguments, but for the points' coordinates, which
-// are checked block by block as they are read.
+// Both may be called from within a node's `run`. They trust their arguments, but for the coordinates of a
+// caller's points, which are checked block by block as they are read.
 
 esk_status esk_evaluate_grid(const esk_request *request, const esk_grid *grid, esk_error *error);
 esk_status esk_evaluate_points(const esk_request *request, const esk_points *points, esk_error *error);

@@ -7,13 +7,14 @@
 #define ESK_GRAPH_GRAPH_H
 
 #include "base/table.h"
-#include "kernels/kernels.h"
+#include "graph/work.h"
 
 #include <esker/sample.h>
 
 #define ESK_MAX_NODES 50000
 #define ESK_MAX_COST 250000
 #define ESK_MAX_INPUTS 3
+#define ESK_MAX_NODE_NESTING 12
 
 typedef uint32_t esk_node_id;
 
@@ -24,6 +25,7 @@ enum { ESK_AXIS_X = 1, ESK_AXIS_Y = 2, ESK_AXIS_Z = 4 };
 
 /// One node's work on one block.
 typedef struct esk_step {
+    const esk_work *work;
     const esk_kernels *kernels;
     int count;                          ///< Samples, padding included.
     const esk_positions *positions;     ///< What the node's `domain` yielded.
@@ -52,13 +54,16 @@ typedef struct esk_node_type {
 typedef struct esk_node {
     const esk_node_type *type;
     const void *data;    ///< In the graph's arena, or static.
-    esk_digest settings; ///< Of all in `data` that affects the result.
+    esk_digest settings; ///< Of all in `data` that affects the result, and of any nodes that it evaluates by itself.
     esk_node_id domain;  ///< The positions that it works at, if it reads any.
     /// The axes of those that its value reads, in `reads[0]`; or that each of the three axes that it yields does.
     uint8_t reads[3];
     uint8_t input_count;
     esk_node_id inputs[ESK_MAX_INPUTS]; ///< Values. For a node that yields positions, input k affects only axis k.
     uint32_t cost;                      ///< Its time for a sample, in additions, roughly.
+
+    /// How many nodes deep it evaluates other nodes, within one another. The graph raises it to that of its sources.
+    uint8_t nesting;
 
     // Filled in by the graph.
     esk_digest digest;     ///< Of the node and all that it reads: the same in any world where it means the same.

@@ -135,8 +135,10 @@ esk_operand esk_plan_values(const esk_plan *plan, void *workspace, esk_node_id n
 esk_status esk_plan_run(const esk_plan *plan, const esk_positions *positions, bool is_next_slice, void *workspace,
                         esk_error *error) {
     *(esk_positions *)workspace = *positions;
-    esk_step step = {
-        .kernels = plan->kernels, .count = positions->count, .scratch = at_place(workspace, positions_size(plan))};
+    esk_step step = {.work = plan->work,
+                     .kernels = plan->work->machine->kernels,
+                     .count = positions->count,
+                     .scratch = at_place(workspace, positions_size(plan))};
     for (size_t s = 0; s < plan->step_count; s++) {
         const esk_node *node = &plan->graph->nodes.items[plan->order[s]];
         const esk_planned_node *planned = &plan->nodes[plan->order[s]];

@@ -14,7 +14,7 @@ typedef struct esk_target {
 /// Only read once made, so that threads can share it, each with a workspace of its own.
 typedef struct esk_plan {
     const esk_graph *graph;
-    const esk_kernels *kernels;
+    const esk_work *work;           ///< For its steps.
     struct esk_planned_node *nodes; ///< By id.
     esk_node_id *order;
     size_t step_count;
@@ -22,7 +22,7 @@ typedef struct esk_plan {
     size_t workspace_size; ///< Bytes; a multiple of ESK_ALIGNMENT.
 } esk_plan;
 
-/// Completes a plan whose `graph`, `kernels` and `block_capacity` are set. `has_slices` is whether it will be run on
+/// Completes a plan whose `graph`, `work` and `block_capacity` are set. `has_slices` is whether it will be run on
 /// the same columns at several heights.
 esk_status esk_plan_make(esk_plan *plan, const esk_target *targets, size_t target_count, bool has_slices,
                          esk_arena *arena, esk_error *error);

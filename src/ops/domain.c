@@ -9,7 +9,7 @@
 /// What copying an output counts towards the limit on compiling.
 #define OUTPUT_WORK 200
 
-/// Layers with outputs move whole.
+/// Outputs move too, but for features, which are left out.
 static esk_status relocate_value(const esk_call *call, const esk_value *value, esk_node_id domain, esk_value *result) {
     *result = *value;
     if (esk_is_layer(value) && value->type != ESK_VALUE_NUMBER)
@@ -20,8 +20,10 @@ static esk_status relocate_value(const esk_call *call, const esk_value *value, e
     esk_value *outputs;
     ESK_TAKE(outputs, value->output_count, call->graph->scratch, call->error);
     result->outputs = outputs;
+    result->output_count = 0;
     for (size_t i = 0; i < value->output_count; i++)
-        ESK_TRY(relocate_value(call, &value->outputs[i], domain, &outputs[i]));
+        if (value->outputs[i].type != ESK_VALUE_FEATURES)
+            ESK_TRY(relocate_value(call, &value->outputs[i], domain, &outputs[result->output_count++]));
     return ESK_OK;
 }
 
@@ -221,8 +223,11 @@ static esk_status build_warp(const esk_op *op, const esk_call *call, esk_value *
 }
 
 #define DOMAINS "Warping and placing"
-#define MOVED_LAYER \
-    { .name = "field", .meaning = "What to read. If it has outputs, they all follow.", .takes = ESK_TAKES_LAYER }
+#define MOVED_LAYER                                                                              \
+    {                                                                                            \
+        .name = "field", .meaning = "What to read. If it has outputs, all but features follow.", \
+        .takes = ESK_TAKES_LAYER                                                                 \
+    }
 
 static const esk_op warp_op = {
     .info = {.name = "warp",

@@ -5,7 +5,7 @@
 #ifndef ESK_OPS_OP_H
 #define ESK_OPS_OP_H
 
-#include "graph/graph.h"
+#include "graph/features.h"
 #include "recipe/syntax.h"
 
 #include <esker/ops.h>
@@ -16,6 +16,7 @@ typedef enum esk_value_type {
     ESK_VALUE_FIELD,    ///< `node`
     ESK_VALUE_CATEGORY, ///< `node`, and `count` of `classes`
     ESK_VALUE_COLOR,    ///< `node`; one written out also has its `text`, and its 0xRRGGBB in `number`.
+    ESK_VALUE_FEATURES, ///< `node`, of esk_features_type
     ESK_VALUE_STRING,   ///< `text`
     ESK_VALUE_WORD,     ///< `text`; a keyword's index is in `number`.
     ESK_VALUE_LIST,     ///< `count` of `items`
@@ -107,6 +108,14 @@ esk_status esk_value_node(const esk_call *call, const esk_value *value, esk_node
 
 /// Adds a node, and makes it the field `result`.
 esk_status esk_add_field(const esk_call *call, const esk_node *node, esk_value *result);
+
+/// Lets `node` evaluate a flat field by itself, wherever it likes: the field joins its settings and its nesting, and
+/// stays put when the node is warped. Refuses a field that varies with z.
+esk_status esk_capture_field(const esk_call *call, const esk_value *field, esk_node *node, esk_node_id *captured);
+
+/// Adds a set of features, whose settings are those of `node`. `source` is copied.
+esk_status esk_add_features(const esk_call *call, const esk_node *node, const esk_feature_source *source,
+                            esk_value *result);
 
 /// A string, or a colour if it has the form "#rrggbb" or "#rgb".
 esk_status esk_string_value(esk_graph *graph, const char *text, esk_value *result, esk_error *error);

@@ -10,6 +10,7 @@ const char *esk_value_name(const esk_value *value) {
     case ESK_VALUE_FIELD: return "a field";
     case ESK_VALUE_CATEGORY: return "a category";
     case ESK_VALUE_COLOR: return "a colour";
+    case ESK_VALUE_FEATURES: return "a set of features";
     case ESK_VALUE_STRING: return "a string";
     case ESK_VALUE_LIST: return "a list";
     case ESK_VALUE_GROUP: return "a set of outputs";
@@ -41,6 +42,26 @@ esk_status esk_value_node(const esk_call *call, const esk_value *value, esk_node
 esk_status esk_add_field(const esk_call *call, const esk_node *node, esk_value *result) {
     *result = (esk_value){.type = ESK_VALUE_FIELD, .span = call->span};
     return esk_graph_add(call->graph, node, &result->node, call->error);
+}
+
+esk_status esk_capture_field(const esk_call *call, const esk_value *field, esk_node *node, esk_node_id *captured) {
+    ESK_TRY(esk_value_node(call, field, captured));
+    const esk_node *source = &call->graph->nodes.items[*captured];
+    if (source->varies_with_z)
+        return ESK_REFUSE(call, field->span, "%s works across the map, and this varies with z", call->name);
+    esk_digest_digest(&node->settings, source->digest);
+    node->nesting = (uint8_t)ESK_MAX(node->nesting, source->nesting + 1);
+    return ESK_OK;
+}
+
+esk_status esk_add_features(const esk_call *call, const esk_node *node, const esk_feature_source *source,
+                            esk_value *result) {
+    const esk_node set = {.type = &esk_features_type,
+                          .data = esk_arena_copy(call->graph->arena, source, sizeof *source, call->error),
+                          .settings = node->settings,
+                          .nesting = node->nesting};
+    *result = (esk_value){.type = ESK_VALUE_FEATURES, .span = call->span};
+    return set.data ? esk_graph_add(call->graph, &set, &result->node, call->error) : ESK_ERROR_MEMORY;
 }
 
 esk_status esk_string_value(esk_graph *graph, const char *text, esk_value *result, esk_error *error) {

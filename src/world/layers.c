@@ -1,4 +1,5 @@
 // A world's layers and parameters, and the fingerprint that stands for them.
+#include "graph/features.h"
 #include "world/parts.h"
 
 #include <inttypes.h>
@@ -9,8 +10,19 @@ static esk_kind kind_of_layer(const esk_value *value) {
     case ESK_VALUE_NUMBER: return ESK_KIND_CONSTANT;
     case ESK_VALUE_CATEGORY: return ESK_KIND_CATEGORY;
     case ESK_VALUE_COLOR: return ESK_KIND_COLOR;
+    case ESK_VALUE_FEATURES: return ESK_KIND_FEATURES;
     default: return ESK_KIND_FIELD;
     }
+}
+
+static void describe_node(const esk_node *node, esk_layer *layer) {
+    layer->is_volume = node->varies_with_z;
+    if (node->type != &esk_features_type)
+        return;
+    const esk_feature_source *source = node->data;
+    layer->shape = source->shape;
+    layer->attribute_names = source->attribute_names;
+    layer->attribute_count = source->attribute_count;
 }
 
 /// Adds a value as the layer `prefix.label`, and its outputs under that.
@@ -23,11 +35,13 @@ static esk_status add_layers(esk_world *world, const esk_call *call, const char 
     const char *name = esk_arena_print(&world->arena, call->error, "%s%s%s", prefix, *prefix ? "." : "", label);
     if (!name)
         return ESK_ERROR_MEMORY;
-    if (esk_is_layer(value)) {
+    if (esk_is_layer(value) || value->type == ESK_VALUE_FEATURES) {
         const size_t class_count = value->type == ESK_VALUE_CATEGORY ? value->count : 0;
-        esk_world_layer added = {.layer = {name, kind_of_layer(value), false, value->classes, class_count}};
+        esk_world_layer added = {
+            .layer = {
+                .name = name, .kind = kind_of_layer(value), .classes = value->classes, .class_count = class_count}};
         ESK_TRY(esk_value_node(call, value, &added.node));
-        added.layer.is_volume = world->graph.nodes.items[added.node].varies_with_z;
+        describe_node(&world->graph.nodes.items[added.node], &added.layer);
         ESK_TRY(esk_table_put(&world->layers_by_name, esk_digest_of(name), (uint32_t)world->layers.count, &world->arena,
                               call->error));
         ESK_PUSH(world->layers, &world->arena, call->error, added);

@@ -35,4 +35,12 @@ esk_status esk_list_layers(esk_world *world, esk_scope *scope);
 /// As esk_world_find_layer, with the layer's node.
 const esk_world_layer *esk_find_layer(const esk_world *world, const char *name, esk_error *error);
 
+static inline esk_work esk_begin_work(const esk_world *world, bool cached_only) {
+    return (esk_work){.graph = &world->graph, .machine = &world->runtime->machine, .cached_only = cached_only};
+}
+
+// Checks on requests, from sample.c. `whose` begins the message.
+esk_status esk_check_detail(double detail, esk_error *error);
+esk_status esk_check_sides(const esk_interval *sides, int axes, const char *whose, esk_error *error);
+
 #endif

@@ -1,6 +1,7 @@
 #include "world/runtime.h"
 
 #include "base/threads.h"
+#include "graph/cache.h"
 
 static esk_status check_runtime_options(const esk_world_options *options, esk_error *error) {
     if (options->threads < 0 || options->threads > ESK_MAX_THREADS)
@@ -41,8 +42,11 @@ esk_status esk_runtime_create(const esk_world_options *options, esk_runtime **ru
     const int wanted = options->threads > 0 ? options->threads : esk_processor_count();
     made->threads = ESK_MIN(wanted, ESK_MAX_THREADS);
     atomic_init(&made->holders, 1);
-    const esk_status status =
-        esk_workers_create(made->threads, options->jobs, &made->memory, &made->machine.workers, error);
+    const size_t usual_limit = ESK_MIN(ESK_DEFAULT_CACHE_LIMIT, made->memory.limit / 2);
+    esk_status status = esk_workers_create(made->threads, options->jobs, &made->memory, &made->machine.workers, error);
+    if (status == ESK_OK)
+        status = esk_cache_create(options->cache_limit ? options->cache_limit : usual_limit, options->store,
+                                  &made->memory, &made->machine.cache, error);
     if (status != ESK_OK) {
         esk_runtime_let_go(made);
         return status;
@@ -59,6 +63,7 @@ void esk_runtime_let_go(esk_runtime *runtime) {
     if (atomic_fetch_sub(&runtime->holders, 1) > 1)
         return;
     esk_workers_destroy(runtime->machine.workers);
+    esk_cache_destroy(runtime->machine.cache);
     esk_memory memory;
     move_memory(&memory, &runtime->memory);
     esk_release(&memory, runtime);

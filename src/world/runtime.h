@@ -1,4 +1,4 @@
-// What a world shares with those derived from it: memory, threads and kernels.
+// What a world shares with those derived from it: memory, threads, kernels and the tile cache.
 #ifndef ESK_WORLD_RUNTIME_H
 #define ESK_WORLD_RUNTIME_H
 

@@ -5,7 +5,7 @@
 /// Grid indices stay where doubles count them exactly.
 #define LARGEST_INDEX ((int64_t)1 << 52)
 
-static esk_status check_detail(double detail, esk_error *error) {
+esk_status esk_check_detail(double detail, esk_error *error) {
     if (!(detail >= 0 && detail <= DBL_MAX))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the detail must be 0 or a positive length, and is %g", detail);
     return ESK_OK;
@@ -33,13 +33,22 @@ static esk_status check_grid(const esk_grid *grid, esk_error *error) {
         const int64_t last = firsts[axis] + counts[axis] - 1;
         ESK_TRY(esk_check_coordinate(esk_grid_coordinate(last, grid->step, offsets[axis]), axis, "the grid", error));
     }
-    return check_detail(grid->detail, error);
+    return esk_check_detail(grid->detail, error);
 }
 
 static esk_status check_points(const esk_points *points, esk_error *error) {
     if (points->count > 0 && (!points->x || !points->y))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the points' x or y is NULL");
-    return check_detail(points->detail, error);
+    return esk_check_detail(points->detail, error);
+}
+
+static const esk_world_layer *find_sampled_layer(const esk_world *world, const char *name, esk_error *error) {
+    const esk_world_layer *layer = esk_find_layer(world, name, error);
+    if (!layer || layer->layer.kind != ESK_KIND_FEATURES)
+        return layer;
+    esk_error_set(error, ESK_ERROR_ARGUMENT, "'%s' is a set of features, which has no value at a position",
+                  layer->layer.name);
+    return NULL;
 }
 
 /// Samples on whichever of `grid` and `points` is not NULL.
@@ -47,14 +56,15 @@ static esk_status sample_targets(const esk_world *world, const esk_layer_buffer 
                                  size_t count, const esk_grid *grid, const esk_points *points, esk_error *error) {
     ESK_TRY(grid ? check_grid(grid, error) : check_points(points, error));
     for (size_t i = 0; i < count; i++) {
-        const esk_world_layer *layer = esk_find_layer(world, buffers[i].layer, error);
+        const esk_world_layer *layer = find_sampled_layer(world, buffers[i].layer, error);
         if (!layer)
             return ESK_ERROR_ARGUMENT;
         if (!buffers[i].values && (grid || points->count > 0))
             return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the buffer for '%s' is NULL", layer->layer.name);
         targets[i] = (esk_target){layer->node, buffers[i].values};
     }
-    const esk_request request = {&world->graph, &world->runtime->machine, targets, count};
+    const esk_work work = esk_begin_work(world, grid ? grid->cached_only : points->cached_only);
+    const esk_request request = {&work, targets, count};
     return grid ? esk_evaluate_grid(&request, grid, error) : esk_evaluate_points(&request, points, error);
 }
 
@@ -100,21 +110,25 @@ esk_status esk_sample_points(const esk_world *world, const char *layer, const es
     return esk_sample_points_layers(world, &(esk_layer_buffer){layer, values}, 1, points, error);
 }
 
+esk_status esk_check_sides(const esk_interval *sides, int axes, const char *whose, esk_error *error) {
+    for (int axis = 0; axis < axes; axis++) {
+        ESK_TRY(esk_check_coordinate(sides[axis].low, axis, whose, error));
+        ESK_TRY(esk_check_coordinate(sides[axis].high, axis, whose, error));
+        if (sides[axis].low > sides[axis].high)
+            return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "%s's low end in %c is above its high end", whose, "xyz"[axis]);
+    }
+    return ESK_OK;
+}
+
 static esk_status bound_in_box(const esk_world *world, esk_node_id node, const esk_box *box, esk_interval *bounds,
                                esk_error *error) {
-    const esk_interval sides[3] = {box->x, box->y, box->z};
-    for (int axis = 0; axis < 3; axis++) {
-        ESK_TRY(esk_check_coordinate(sides[axis].low, axis, "the box", error));
-        ESK_TRY(esk_check_coordinate(sides[axis].high, axis, "the box", error));
-        if (sides[axis].low > sides[axis].high)
-            return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the box's low end in %c is above its high end", "xyz"[axis]);
-    }
+    ESK_TRY(esk_check_sides((const esk_interval[]){box->x, box->y, box->z}, 3, "the box", error));
     return esk_graph_bound(&world->graph, node, box, &world->runtime->memory, bounds, error);
 }
 
 esk_status esk_bound_layer(const esk_world *world, const char *layer, const esk_box *box, esk_interval *bounds,
                            esk_error *error) {
-    const esk_world_layer *found = esk_find_layer(world, layer, error);
+    const esk_world_layer *found = find_sampled_layer(world, layer, error);
     if (!found)
         return ESK_ERROR_ARGUMENT;
     if (!box || !bounds)

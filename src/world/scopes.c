@@ -14,6 +14,9 @@ static const struct {
     {"solid", ESK_VALUE_FIELD, "a field or a number"},
     {"biome", ESK_VALUE_CATEGORY, "a category, as classify gives"},
     {"color", ESK_VALUE_COLOR, "a colour, as ramp gives"},
+    {"rivers", ESK_VALUE_FEATURES, "features, as erode gives"},
+    {"lakes", ESK_VALUE_FEATURES, "features, as erode gives"},
+    {"trees", ESK_VALUE_FEATURES, "features, as scatter gives"},
 };
 
 #define REFUSE_IN(scope, span, ...) \

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/float_mode.h"
+#include "graph/cache.h"
 #include "world/parts.h"
 
 #include <inttypes.h>
@@ -134,6 +135,10 @@ void esk_world_destroy(esk_world *world) {
 
 const esk_world_info *esk_world_describe(const esk_world *world) {
     return world ? &world->info : NULL;
+}
+
+esk_cache_report esk_world_cache(const esk_world *world) {
+    return world ? esk_cache_describe(world->runtime->machine.cache) : (esk_cache_report){0};
 }
 
 esk_memory *esk_world_memory(const esk_world *world) {

@@ -42,7 +42,8 @@ typedef struct fixture {
 } fixture;
 
 static void set_up(fixture *f) {
-    *f = (fixture){.arena = {.memory = &f->memory}, .machine = {esk_kernels_for(ESK_SIMD_BEST), &f->memory, NULL}};
+    *f =
+        (fixture){.arena = {.memory = &f->memory}, .machine = {esk_kernels_for(ESK_SIMD_BEST), &f->memory, NULL, NULL}};
     esk_memory_init(&f->memory, NULL, 0);
     assert_int_equal(esk_graph_init(&f->graph, &f->arena, &f->arena, NULL), ESK_OK);
     assert_int_equal(esk_workers_create(1, NULL, &f->memory, &f->machine.workers, NULL), ESK_OK);
@@ -69,7 +70,9 @@ static esk_node_id add_probe(fixture *f, int number, esk_node node) {
 static esk_status run_column(fixture *f, esk_node_id node, float values[SLICES], esk_error *error) {
     esk_grid grid = ESK_GRID_DEFAULT;
     grid.nz = SLICES;
-    return esk_evaluate_grid(&(esk_request){&f->graph, &f->machine, &(esk_target){node, values}, 1}, &grid, error);
+    return esk_evaluate_grid(
+        &(esk_request){&(esk_work){.graph = &f->graph, .machine = &f->machine}, &(esk_target){node, values}, 1}, &grid,
+        error);
 }
 
 TEST(a_flat_node_runs_once_a_column_even_under_a_warp_and_an_unread_one_never) {

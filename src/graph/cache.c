@@ -1,0 +1,215 @@
+#include "graph/cache.h"
+
+#include "base/arena.h"
+#include "base/threads.h"
+#include "graph/store.h"
+
+#define CACHE_BUCKETS 4096
+
+typedef struct cache_entry {
+    esk_tile tile; ///< First, so that a tile leads back to its entry.
+    esk_digest key;
+    bool is_made;
+    size_t holders;
+    struct cache_entry *next_in_bucket;
+    struct cache_entry *older, *newer; ///< In the ring of those that nobody holds.
+} cache_entry;
+
+struct esk_cache {
+    esk_memory *memory;
+    esk_store store;
+
+    esk_lock lock; ///< Guards all below, and every entry but for its tile's bytes.
+    esk_signal settled;
+    esk_cache_report report;
+    cache_entry idle; ///< The ring's head: its `newer` is the least recently used.
+    cache_entry *buckets[CACHE_BUCKETS];
+};
+
+typedef struct esk_holds {
+    esk_arena arena;
+    ESK_ARRAY(cache_entry *) entries;
+} esk_holds;
+
+static size_t bytes_of_entry(const cache_entry *entry) {
+    return sizeof *entry + entry->tile.size;
+}
+
+/// The link that points to the entry with this key, or the empty one at the end of its bucket.
+static cache_entry **find_link(esk_cache *cache, esk_digest key) {
+    cache_entry **link = &cache->buckets[key.high % CACHE_BUCKETS];
+    while (*link && !esk_digest_equal((*link)->key, key))
+        link = &(*link)->next_in_bucket;
+    return link;
+}
+
+static void leave_ring(cache_entry *entry) {
+    entry->older->newer = entry->newer;
+    entry->newer->older = entry->older;
+}
+
+static void discard_entry(esk_cache *cache, cache_entry *entry) {
+    *find_link(cache, entry->key) = entry->next_in_bucket;
+    esk_release(cache->memory, entry->tile.bytes);
+    esk_release(cache->memory, entry);
+}
+
+static void shrink_cache(esk_cache *cache, size_t limit) {
+    for (cache_entry *oldest = cache->idle.newer; cache->report.bytes > limit && oldest != &cache->idle;) {
+        cache_entry *next = oldest->newer;
+        leave_ring(oldest);
+        cache->report.bytes -= bytes_of_entry(oldest);
+        discard_entry(cache, oldest);
+        oldest = next;
+    }
+}
+
+static void release_entry(esk_cache *cache, cache_entry *entry) {
+    esk_lock_take(&cache->lock);
+    if (--entry->holders == 0) {
+        entry->older = cache->idle.older;
+        entry->newer = &cache->idle;
+        entry->older->newer = cache->idle.older = entry;
+        shrink_cache(cache, cache->report.limit);
+    }
+    esk_lock_give(&cache->lock);
+}
+
+/// Adds `holds` to the entry with this key: one that is made, or else a new one for the caller to make.
+static esk_status claim_entry(const esk_work *work, esk_digest key, size_t holds, cache_entry **claimed,
+                              esk_error *error) {
+    esk_cache *cache = work->machine->cache;
+    cache_entry **link = find_link(cache, key);
+    while (*link && !(*link)->is_made && !work->cached_only) {
+        esk_signal_wait(&cache->settled, &cache->lock);
+        link = find_link(cache, key);
+    }
+    if (work->cached_only && !(*link && (*link)->is_made))
+        return ESK_FAIL(error, ESK_ERROR_NOT_READY, "not ready: the request needs a tile that is not in the cache");
+    if (!*link) {
+        *link = esk_allocate(cache->memory, 1, sizeof **link, error);
+        if (!*link)
+            return ESK_ERROR_MEMORY;
+        **link = (cache_entry){.key = key};
+    } else if ((*link)->holders == 0) {
+        leave_ring(*link);
+    }
+    *claimed = *link;
+    (*claimed)->holders += holds;
+    return ESK_OK;
+}
+
+static esk_status make_tile(const esk_work *work, const esk_tile_order *order, esk_tile *tile, esk_error *error) {
+    if (work->holds)
+        return order->make(order->context, work, tile, error);
+    esk_holds holds = {.arena = {.memory = work->machine->memory}};
+    esk_work inner = *work;
+    inner.holds = &holds;
+    const esk_status status = order->make(order->context, &inner, tile, error);
+    for (size_t i = 0; i < holds.entries.count; i++)
+        if (holds.entries.items[i])
+            release_entry(work->machine->cache, holds.entries.items[i]);
+    esk_arena_clear(&holds.arena);
+    return status;
+}
+
+/// If this fails the entry goes, and one of those waiting for it takes over.
+static esk_status settle_entry(const esk_work *work, const esk_tile_order *order, cache_entry *entry,
+                               esk_error *error) {
+    esk_cache *cache = work->machine->cache;
+    esk_status status = esk_store_load(&cache->store, order->key, cache->memory, &entry->tile, error);
+    const bool was_stored = entry->tile.bytes != NULL;
+    if (status == ESK_OK && !was_stored)
+        status = make_tile(work, order, &entry->tile, error);
+    if (status == ESK_OK && !was_stored)
+        status = esk_store_save(&cache->store, order->key, cache->memory, &entry->tile, error);
+
+    esk_lock_take(&cache->lock);
+    if (status == ESK_OK) {
+        entry->is_made = true;
+        cache->report.bytes += bytes_of_entry(entry);
+        ++*(was_stored ? &cache->report.tiles_loaded : &cache->report.tiles_made);
+        shrink_cache(cache, cache->report.limit);
+    } else {
+        discard_entry(cache, entry);
+    }
+    esk_lock_give(&cache->lock);
+    esk_signal_all(&cache->settled);
+    return status;
+}
+
+esk_status esk_tile_fetch(const esk_work *work, const esk_tile_order *order, const esk_tile **tile, esk_error *error) {
+    esk_cache *cache = work->machine->cache;
+    esk_holds *holds = work->holds;
+    const size_t place = holds ? holds->entries.count : 0;
+    *tile = NULL;
+    if (holds)
+        ESK_PUSH(holds->entries, &holds->arena, error, NULL);
+
+    cache_entry *entry = NULL;
+    esk_lock_take(&cache->lock);
+    const esk_status status = claim_entry(work, order->key, holds ? 2 : 1, &entry, error);
+    const bool is_made = entry && entry->is_made;
+    esk_lock_give(&cache->lock);
+    ESK_TRY(status);
+    if (!is_made)
+        ESK_TRY(settle_entry(work, order, entry, error));
+    if (holds)
+        holds->entries.items[place] = entry;
+    *tile = &entry->tile;
+    return ESK_OK;
+}
+
+void esk_tile_release(const esk_work *work, const esk_tile *tile) {
+    if (tile)
+        release_entry(work->machine->cache, (cache_entry *)tile);
+}
+
+esk_status esk_tile_reserve(const esk_work *work, size_t size, esk_tile *tile, esk_error *error) {
+    tile->bytes = esk_allocate(work->machine->memory, size, 1, error);
+    if (!tile->bytes)
+        return ESK_ERROR_MEMORY;
+    memset(tile->bytes, 0, size);
+    tile->size = size;
+    return ESK_OK;
+}
+
+esk_digest esk_tile_key(esk_digest settings, int level, int64_t i, int64_t j) {
+    esk_digest_word(&settings, (uint64_t)level);
+    esk_digest_word(&settings, (uint64_t)i);
+    esk_digest_word(&settings, (uint64_t)j);
+    return settings;
+}
+
+esk_status esk_cache_create(size_t limit, const esk_store *store, esk_memory *memory, esk_cache **cache,
+                            esk_error *error) {
+    esk_cache *made = esk_allocate(memory, 1, sizeof *made, error);
+    if (!made)
+        return ESK_ERROR_MEMORY;
+    memset(made, 0, sizeof *made);
+    made->memory = memory;
+    made->report.limit = limit;
+    made->idle.older = made->idle.newer = &made->idle;
+    if (store)
+        made->store = *store;
+    esk_lock_init(&made->lock);
+    esk_signal_init(&made->settled);
+    *cache = made;
+    return ESK_OK;
+}
+
+void esk_cache_destroy(esk_cache *cache) {
+    if (!cache)
+        return;
+    shrink_cache(cache, 0);
+    esk_signal_destroy(&cache->settled);
+    esk_lock_destroy(&cache->lock);
+    esk_release(cache->memory, cache);
+}
+
+esk_cache_report esk_cache_describe(esk_cache *cache) {
+    esk_lock_take(&cache->lock);
+    const esk_cache_report report = cache->report;
+    esk_lock_give(&cache->lock);
+    return report;
+}

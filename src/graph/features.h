@@ -1,0 +1,40 @@
+// Features, as the graph sees them: each is owned by one square of a lattice, so any rectangle can be asked for alone.
+#ifndef ESK_GRAPH_FEATURES_H
+#define ESK_GRAPH_FEATURES_H
+
+#include "graph/graph.h"
+
+#include <esker/features.h>
+
+/// The most squares that one query may cover.
+#define ESK_MAX_QUERY_SQUARES 100000000
+
+/// Collects the features that meet a rectangle.
+typedef struct esk_feature_sink esk_feature_sink;
+
+/// Offers a feature, which is copied if it is wanted.
+esk_status esk_emit_feature(esk_feature_sink *sink, const esk_feature *feature, esk_error *error);
+
+/// A set of features. It is the data of a node of esk_features_type, whose settings stand for all that decides it.
+typedef struct esk_feature_source {
+    esk_shape shape;
+    const char *const *attribute_names;
+    size_t attribute_count;
+    double square;   ///< Square (i, j) runs from (i, j) times this many metres.
+    double overhang; ///< How far a feature may stray beyond its owner.
+    /// Emits every feature that a square owns, but for those too small for `detail`. Called from many threads at once.
+    esk_status (*list)(const void *data, const esk_work *work, int64_t i, int64_t j, double detail,
+                       esk_feature_sink *sink, esk_error *error);
+    const void *data;
+} esk_feature_source;
+
+extern const esk_node_type esk_features_type;
+
+// These trust their queries, and may be called while making a tile.
+
+esk_status esk_gather_features(const esk_work *work, const esk_feature_source *source, const esk_area_query *query,
+                               esk_features **found, esk_error *error);
+esk_status esk_gather_nearest(const esk_work *work, const esk_feature_source *source, const esk_near_query *query,
+                              esk_features **found, esk_error *error);
+
+#endif
