@@ -27,6 +27,17 @@ ESK_API const esk_loader *esk_file_loader(void);
 ESK_API esk_status esk_world_open(const char *source, const esk_world_options *options, esk_world **world,
                                   esk_error *error);
 
+/// Opens a store of tiles in `folder`, which is made, with its parents, if it is missing. Any number of threads and
+/// processes may share the folder, and may be killed at any time. Nothing limits its size: it, or any file in it, can
+/// be deleted at will. On failure `*store` is NULL.
+ESK_API esk_status esk_folder_store_open(const char *folder, esk_store **store, esk_error *error);
+
+/// ESK_OK, or else why the first tile that could not be kept was lost, such as a full disk. No result is the worse.
+ESK_API esk_status esk_folder_store_status(const esk_store *store, esk_error *error);
+
+/// No world that was given the store may still exist. NULL is allowed.
+ESK_API void esk_folder_store_close(esk_store *store);
+
 /// As much of a window as the user cares to say.
 typedef struct esk_window_request {
     size_t size;    ///< sizeof(esk_window_request)
@@ -69,11 +80,17 @@ typedef struct esk_file_report {
     esk_range_source range_source;
     esk_interval range;
 
-    // The rest is 0 for a map.
+    // For a raster; otherwise 0.
     esk_interval values; ///< The lowest and highest finite samples; both 0 if there is none.
     uint64_t clipped;    ///< Finite samples outside `range`, which were written as its ends.
     uint64_t
         not_finite; ///< Floats keep them. In integers, infinities are the ends of the range and NaN is the low end.
+
+    uint64_t feature_count; ///< For features.
+
+    // For a map.
+    double contour_interval; ///< 0 if it has no contours.
+    bool lacks_font;         ///< No font was found, so its scale bar or legend has no words.
 } esk_file_report;
 
 /// The files to write for one window.
@@ -86,10 +103,18 @@ typedef struct esk_bake_request {
     /// Called for each output in turn once all are in place, with a report that lasts until it returns. May be NULL.
     void (*written)(void *user, const esk_file_report *report);
     void *user;
+
+    // For maps alone.
+    bool has_contours;
+    double contour_interval; ///< 0 to have it chosen.
+    bool has_scale_bar;      ///< In the south-west corner, if the map has room.
+    bool has_legend;         ///< In the south-east corner, if it has room: the classes in view, or the colour scale.
+    const char *font;        ///< The path of a font for their words; NULL for one of the system's.
 } esk_bake_request;
 
 // clang-format off
-#define ESK_BAKE_REQUEST_DEFAULT {sizeof(esk_bake_request), NULL, 0, false, {0.0, 0.0}, NULL, NULL}
+#define ESK_BAKE_REQUEST_DEFAULT \
+    {sizeof(esk_bake_request), NULL, 0, false, {0.0, 0.0}, NULL, NULL, false, 0.0, false, false, NULL}
 // clang-format on
 
 /// Writes layers, sampled together and in strips, so that memory does not grow with the window's height. The extension
@@ -98,6 +123,12 @@ typedef struct esk_bake_request {
 ///   .png  a field as 16-bit grey over a range; a colour as 8-bit RGB; a category as a palette of its classes
 ///   .npy  NumPy's format, of little-endian floats, with the shape (ny, nx), or (nz, ny, nx) from the lowest slice up
 ///   .f32  the same floats with no header
+///
+/// A layer of features gives those whose bounding boxes meet the window, whole, in world metres. The window runs from
+/// its first sample up to, but not including, its last, so windows that share an edge share no point.
+///
+///   .geojson  a FeatureCollection, with ids as strings of 16 hexadecimal digits and attributes as properties
+///   .csv      a row for each: `id`, then `x,y,z` for a point or `WKT` for a line or a polygon, then the attributes
 ///
 /// Without a range from the request or the recipe, a first pass measures the window. A file's bytes do not depend on
 /// the number of threads or on the other outputs. `window->progress` covers the whole job, and can cancel it.

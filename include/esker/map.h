@@ -13,18 +13,22 @@ ESK_BEGIN_C
 typedef struct esk_map_style {
     size_t size; ///< sizeof(esk_map_style)
     /// NULL or "height" for the land: shaded relief, coloured by the layer `color`, else by `biome`, else by height,
-    /// and wet below `water`, else below 0. Any other field is shown in false colour, a category in the colours of
-    /// its classes, and a colour layer as it is.
+    /// and wet below `water`, else below 0, with the lines of `rivers` at their `width`. Any other field is shown in
+    /// false colour, a category in the colours of its classes, and a colour layer as it is.
     const char *layer;
     esk_interval range;  ///< The values that the ends of the colour scale stand for. They may be equal.
     double exaggeration; ///< Slopes are lit as if this many times as steep; 0 for no relief.
+    /// Draws lines of equal value on dry land or on a field, every fifth one heavier. They fade where they crowd.
+    bool has_contours;
+    double contour_interval; ///< Between one line and the next; 0 to have esk_fit_map_style choose.
 } esk_map_style;
 
 // clang-format off
-#define ESK_MAP_STYLE_DEFAULT {sizeof(esk_map_style), NULL, {-1000.0, 3000.0}, 1.0}
+#define ESK_MAP_STYLE_DEFAULT {sizeof(esk_map_style), NULL, {-1000.0, 3000.0}, 1.0, false, 0.0}
 // clang-format on
 
-/// Sets the `range` and `exaggeration` that suit `style->layer` in `window`, from a sparse sample of it.
+/// Sets the `range`, the `exaggeration` and any `contour_interval` left open to suit `style->layer` in `window`, from a
+/// sparse sample of it.
 ESK_API esk_status esk_fit_map_style(const esk_world *world, const esk_grid *window, esk_map_style *style,
                                      esk_error *error);
 
