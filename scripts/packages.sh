@@ -32,6 +32,7 @@ check  git               git           lists the source files
 check  clang             clang         the second compiler
 check  libclang-rt-dev   -             the sanitizers and libFuzzer
 check  libsimde-dev      -             runs the AVX-512 kernels on any processor
+check  python3-scipy     -             for an outside judge of realism
 check  pngcheck          pngcheck      an outside judge of PNG files
 '
 

@@ -1,9 +1,9 @@
 // esker bake and esker map
-#include "call.h"
 #include "json.h"
 #include "numbers.h"
 #include "output.h"
 #include "progress.h"
+#include "window.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -70,33 +70,14 @@ static void report_file(void *user, const esk_file_report *report) {
     } else if (!run->call->given[OPTION_QUIET]) {
         char range[128] = "";
         if (has_range)
-            (void)snprintf(range, sizeof range, " from %s to %s", range_end_text(report, report->range.low).text,
+            (void)snprintf(range, sizeof range, "%s from %s to %s", run->is_map ? ", on a colour scale" : "",
+                           range_end_text(report, report->range.low).text,
                            range_end_text(report, report->range.high).text);
         tell("wrote %s: %s%s, %s, %s", report->path, report->layer, range, report->encoding,
              bytes_text(report->bytes).text);
     }
     if (!run->is_map)
         warn_about_file(report);
-}
-
-static void report_window(const bake_run *run) {
-    const esk_grid *window = &run->window;
-    const double x = (double)window->i0 * window->step + window->x_offset;
-    const double y = (double)window->j0 * window->step + window->y_offset;
-    const double z = (double)window->k0 * window->step + window->z_offset;
-    const esk_world_info *info = esk_world_describe(run->call->world);
-    if (json_results())
-        add_results(json_pack("{s:o, s:s, s:[i, i, i], s:f, s:[f, f, f], s:f}", "seed", json_seed(info->seed),
-                              "fingerprint", info->fingerprint, "size", window->nx, window->ny, window->nz, "step",
-                              window->step, "origin", x, y, z, "detail", window->detail));
-    else if (run->call->given[OPTION_QUIET])
-        return;
-    else if (window->nz > 1 || z != 0)
-        tell("window: --size %dx%dx%d --step %s --origin %.15g,%.15g,%.15g", window->nx, window->ny, window->nz,
-             double_text(window->step).text, x, y, z);
-    else
-        tell("window: --size %dx%d --step %s --origin %.15g,%.15g", window->nx, window->ny,
-             double_text(window->step).text, x, y);
 }
 
 static bool is_standard_output(const char *path) {
@@ -118,20 +99,12 @@ static esk_status settle_outputs(const cli_call *call, esk_error *error) {
     return ESK_OK;
 }
 
-static esk_status plan_window(bake_run *run, esk_error *error) {
-    const cli_call *call = run->call;
-    esk_window_request request = call->window;
-    request.layer = call->outputs[0].layer;
-    TRY(esk_plan_window(call->world, &request, &run->window, error));
-    const bool follows_step = run->is_map && !call->given[OPTION_DETAIL];
-    run->window.detail = follows_step ? MAP_DETAIL_STEPS * run->window.step : call->detail;
-    return ESK_OK;
-}
-
 static esk_status write_files(const cli_call *call, bool is_map, esk_error *error) {
-    bake_run run = {.call = call, .is_map = is_map, .window = ESK_GRID_DEFAULT};
+    bake_run run = {.call = call, .is_map = is_map};
     TRY(settle_outputs(call, error));
-    TRY(plan_window(&run, error));
+    TRY(plan_window(call, call->outputs[0].layer, &run.window, error));
+    if (is_map && !call->given[OPTION_DETAIL])
+        run.window.detail = MAP_DETAIL_STEPS * run.window.step;
     if (json_results())
         add_results(json_pack("{s:o}", "files", run.json_files = json_array()));
 
@@ -148,7 +121,7 @@ static esk_status write_files(const cli_call *call, bool is_map, esk_error *erro
         return ESK_ERROR_CANCELLED;
     }
     TRY(status);
-    report_window(&run);
+    report_window(call, &run.window);
     if (request.has_range && !run.used_range)
         warn("--range had no effect, since these files hold the values themselves");
     return ESK_OK;

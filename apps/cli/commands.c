@@ -34,7 +34,8 @@ const cli_option cli_options[OPTION_COUNT] = {
 #define COMMON_OPTIONS (WITH(JSON) | WITH(QUIET) | WITH(HELP))
 #define WORLD_OPTIONS (COMMON_OPTIONS | WITH(EXPRESSION) | WITH(SEED) | WITH(SET) | WITH(THREADS) | WITH(SIMD))
 #define SAMPLING_OPTIONS (WORLD_OPTIONS | WITH(LAYER) | WITH(DETAIL))
-#define FILE_OPTIONS (SAMPLING_OPTIONS | WITH(OUTPUT) | WITH(SIZE) | WITH(STEP) | WITH(ORIGIN) | WITH(RANGE))
+#define WINDOW_OPTIONS (SAMPLING_OPTIONS | WITH(SIZE) | WITH(STEP) | WITH(ORIGIN))
+#define FILE_OPTIONS (WINDOW_OPTIONS | WITH(OUTPUT) | WITH(RANGE))
 
 static const cli_command commands[] = {
     {
@@ -79,6 +80,19 @@ static const cli_command commands[] = {
         .takes_world = true,
         .most_operands = SIZE_MAX,
         .run = run_sample,
+    },
+    {
+        .name = "stats",
+        .usage = "WORLD",
+        .summary = "Measure heights, slopes, realism and playability",
+        .details = "Realism is five figures of drainage and shape, each beside the range that real land has. They are "
+                   "measured on the surface of ground and water, in the window's largest square without sea. "
+                   "Playability is Olsen's four scores. A window has at most 4097 by 4097 samples.",
+        .examples = "esker stats island --size 513\n"
+                    "esker stats hills --seed 5 --size 256 --step 16m --json\n",
+        .options = WINDOW_OPTIONS,
+        .takes_world = true,
+        .run = run_stats,
     },
     {
         .name = "check",

@@ -61,6 +61,7 @@ static inline bool takes_option(const cli_command *command, int option) {
 esk_status run_bake(const cli_call *call, esk_error *error);
 esk_status run_map(const cli_call *call, esk_error *error);
 esk_status run_sample(const cli_call *call, esk_error *error);
+esk_status run_stats(const cli_call *call, esk_error *error);
 esk_status run_check(const cli_call *call, esk_error *error);
 esk_status run_ops(const cli_call *call, esk_error *error);
 esk_status run_new(const cli_call *call, esk_error *error);

@@ -11,6 +11,7 @@
 #include <esker/ops.h>
 #include <esker/recipe.h>
 #include <esker/sample.h>
+#include <esker/stats.h>
 #include <esker/world.h>
 
 #endif

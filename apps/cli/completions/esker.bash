@@ -4,9 +4,12 @@
 _esker_options() {
     local common='--json --quiet --help'
     local world="$common --expression --seed --set --threads --simd"
+    local sampling="$world --layer --detail"
+    local window="$sampling --size --step --origin"
     case $1 in
-    bake | map) echo "$world --layer --detail --output --size --step --origin --range" ;;
-    sample) echo "$world --layer --detail" ;;
+    bake | map) echo "$window --output --range" ;;
+    sample) echo "$sampling" ;;
+    stats) echo "$window" ;;
     check) echo "$world" ;;
     ops) echo "$common --markdown" ;;
     *) echo "$common" ;;
@@ -16,7 +19,7 @@ _esker_options() {
 # Prints the words that could stand where the cursor is. It fails where a file's name could too.
 _esker_words() {
     local program=${COMP_WORDS[0]} command=${COMP_WORDS[1]} current=$1 previous=$2
-    local commands='bake map sample check ops new help'
+    local commands='bake map sample stats check ops new help'
     if ((COMP_CWORD == 1)); then
         [[ $current == -* ]] && echo --help --version || echo "$commands"
         return

@@ -1,0 +1,13 @@
+// The window that a command works in: choosing it, and telling the user what was chosen.
+#ifndef CLI_WINDOW_H
+#define CLI_WINDOW_H
+
+#include "call.h"
+
+/// Sets `window` from the call's options, with `layer` for the scale of an endless world that has no height.
+esk_status plan_window(const cli_call *call, const char *layer, esk_grid *window, esk_error *error);
+
+/// Adds the window and the world's identity to the JSON results, or tells of the options that would repeat it.
+void report_window(const cli_call *call, const esk_grid *window);
+
+#endif

@@ -1,0 +1,46 @@
+// Measuring a map of heights. <esker/stats.h> defines the figures.
+#ifndef ESK_LAND_SURVEY_H
+#define ESK_LAND_SURVEY_H
+
+#include "base/arena.h"
+
+#include <esker/stats.h>
+
+/// Heights laid out as in a file, the north row first, so that ties fall as they do for a tool that reads a bake.
+typedef struct esk_survey {
+    const float *heights;
+    int nx, ny;  ///< Their product is at most ESK_MAX_STATS_SAMPLES.
+    double step; ///< Metres between samples.
+} esk_survey;
+
+static inline int esk_survey_count(const esk_survey *map) {
+    return map->nx * map->ny;
+}
+
+// These two take any heights, and leave out those that are not finite. `is_land` has a flag for each sample.
+esk_height_stats esk_survey_heights(const esk_survey *map, const bool *is_land);
+esk_slope_stats esk_survey_slopes(const esk_survey *map, const bool *is_land);
+
+/// Finds the largest square in which `is_in` holds throughout, or a side of 0. `j` counts rows from the south.
+esk_status esk_largest_square(const bool *is_in, int nx, int ny, esk_square *square, esk_arena *scratch,
+                              esk_error *error);
+
+/// Where each sample's water goes when the map's edges are its outlets.
+typedef struct esk_survey_routes {
+    float *filled;     ///< The heights, with each closed depression raised to its spill level.
+    int32_t *receiver; ///< A neighbour that is no higher once filled; on the edge, the sample itself.
+    int32_t *area;     ///< The samples that drain through this one, itself included.
+    double *length;    ///< Of the longest stream that arrives here, in steps.
+} esk_survey_routes;
+
+// The rest need finite heights. All that they allocate stays in `scratch`.
+
+esk_status esk_survey_route(const esk_survey *map, esk_survey_routes *routes, esk_arena *scratch, esk_error *error);
+
+/// Sets all but the `square`. Each side of `map` is at least ESK_MIN_REALISM_SIDE.
+esk_status esk_survey_realism(const esk_survey *map, esk_realism_stats *realism, esk_arena *scratch, esk_error *error);
+
+esk_status esk_survey_playability(const esk_survey *map, esk_playability_stats *scores, esk_arena *scratch,
+                                  esk_error *error);
+
+#endif
