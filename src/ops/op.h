@@ -78,6 +78,7 @@ extern const esk_op *const esk_noise_ops[],
     *const esk_arithmetic_ops[], *const esk_shaping_ops[], *const esk_position_ops[], *const esk_domain_ops[],
                                                                                           *const esk_class_ops[],
                                                                                               *const esk_recipe_ops[];
+extern const esk_op *const esk_scatter_ops[];
 
 /// The op called `name`, or NULL.
 const esk_op *esk_op_named(const char *name);

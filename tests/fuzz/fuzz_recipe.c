@@ -132,7 +132,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     // The last layers, since they tend to use the earlier ones.
     const esk_grid grid = choose_grid(size);
     for (size_t i = 0; esk_world_layer_at(fast, i); i++)
-        if (!esk_world_layer_at(fast, i + MOST_LAYERS))
+        if (!esk_world_layer_at(fast, i + MOST_LAYERS) && esk_world_layer_at(fast, i)->kind != ESK_KIND_FEATURES)
             check_layer(fast, plain, esk_world_layer_at(fast, i)->name, &grid);
 
     esk_world_destroy(plain);

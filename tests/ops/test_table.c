@@ -1,4 +1,5 @@
 // Walks the table of ops, every form of noise and the presets, and holds each to law 1 and to its pinned hash.
+#include "support/features.h"
 #include "support/forms.h"
 #include "support/laws.h"
 
@@ -18,8 +19,7 @@ static const struct {
 
 static int stale_pins;
 
-static void check_pin(const char *name, const char *text, const char *layer) {
-    const uint64_t hash = hash_layer(text, layer);
+static void check_pin(const char *name, uint64_t hash) {
     for (size_t i = 0; i < ESK_COUNT(pins); i++)
         if (strcmp(pins[i].name, name) == 0 && pins[i].hash == hash)
             return;
@@ -40,10 +40,14 @@ static void hold_to_law_1(const char *name, const char *text, const char *layer)
          .step = 0.3},
         {.size = sizeof(esk_grid), .i0 = -10, .j0 = -5, .nx = 17, .ny = 11, .nz = 1, .step = 1e8, .detail = 300},
     };
+    if (is_feature_layer(text, layer)) {
+        check_pin(name, check_and_hash_features(text, layer));
+        return;
+    }
     uint64_t random = 0;
     for (size_t g = 0; g < ESK_COUNT(grids); g++)
         assert_same_bits(text, layer, &grids[g], &random);
-    check_pin(name, text, layer);
+    check_pin(name, hash_layer(text, layer));
 }
 
 TEST(every_ops_example_has_the_same_bits_everywhere) {

@@ -1,0 +1,151 @@
+// Scattering points: a fixed Poisson-disc pattern, thinned by a density.
+#include "base/maths.h"
+#include "graph/evaluate.h"
+#include "land/poisson.h"
+#include "ops/op.h"
+
+/// Every point shows at a detail of up to this many spacings.
+#define FULL_SCATTER_DETAIL 2
+
+enum { SCATTER_ON, SCATTER_SPACING, SCATTER_DENSITY, SCATTER_SALT };
+
+/// What each of a point's random words decides.
+enum { DRAW_FOR_DETAIL, DRAW_FOR_DENSITY, DRAW_FOR_SIZE, DRAW_FOR_ROTATION };
+
+static const char *const scatter_attributes[] = {"size", "rotation"};
+
+typedef struct scatter_settings {
+    uint64_t key;
+    double spacing;
+    esk_node_id on, density;
+} scatter_settings;
+
+/// A square's points that are still in the running, and a field's values at them.
+typedef struct scatter_batch {
+    size_t count;
+    uint64_t *ids;
+    double *x, *y;
+    float *values;
+} scatter_batch;
+
+static double point_chance(uint64_t id, uint64_t purpose) {
+    return esk_unit_interval(esk_draw(id, purpose));
+}
+
+static void keep_point(scatter_batch *batch, uint64_t id, double x, double y) {
+    batch->ids[batch->count] = id;
+    batch->x[batch->count] = x, batch->y[batch->count] = y;
+    batch->count++;
+}
+
+/// A far view gets a share of the first round's points, so that about as many lie in a pixel at any distance.
+static esk_status place_points(const scatter_settings *settings, int64_t i, int64_t j, double detail,
+                               scatter_batch *batch, esk_arena *arena, esk_error *error) {
+    const double full = FULL_SCATTER_DETAIL * settings->spacing, share = detail > full ? full / detail : 1;
+    esk_poisson_points points;
+    ESK_TRY(esk_poisson_square(settings->key, i, j, detail > full ? 1 : ESK_POISSON_ROUNDS, arena, &points, error));
+    ESK_TAKE(batch->ids, points.count, arena, error);
+    ESK_TAKE(batch->x, points.count, arena, error);
+    ESK_TAKE(batch->y, points.count, arena, error);
+    ESK_TAKE(batch->values, points.count, arena, error);
+    // Half a unit keeps each point clear of its square's edges, however the two are rounded.
+    const double unit = settings->spacing / ESK_POISSON_SPACING;
+    for (const esk_poisson_point *point = points.items; point < points.items + points.count; point++)
+        if (point_chance(point->id, DRAW_FOR_DETAIL) < share * share)
+            keep_point(batch, point->id, ((double)point->x + 0.5) * unit, ((double)point->y + 0.5) * unit);
+    return ESK_OK;
+}
+
+static esk_status read_at_points(const esk_work *work, esk_node_id field, const scatter_batch *batch,
+                                 esk_error *error) {
+    const esk_points points = {.size = sizeof points, .count = batch->count, .x = batch->x, .y = batch->y};
+    const esk_target target = {field, batch->values};
+    return batch->count > 0 ? esk_evaluate_points(&(esk_request){work, &target, 1}, &points, error) : ESK_OK;
+}
+
+static esk_status emit_scattered(const scatter_settings *settings, const esk_work *work, scatter_batch *batch,
+                                 esk_feature_sink *sink, esk_error *error) {
+    ESK_TRY(read_at_points(work, settings->density, batch, error));
+    const size_t placed = batch->count;
+    batch->count = 0;
+    for (size_t n = 0; n < placed; n++)
+        if (point_chance(batch->ids[n], DRAW_FOR_DENSITY) < batch->values[n])
+            keep_point(batch, batch->ids[n], batch->x[n], batch->y[n]);
+
+    ESK_TRY(read_at_points(work, settings->on, batch, error));
+    for (size_t n = 0; n < batch->count; n++) {
+        const uint64_t id = batch->ids[n];
+        const esk_vertex place = {batch->x[n], batch->y[n], batch->values[n]};
+        // Round numbers are short in a file.
+        const double attributes[] = {(double)(700 + esk_draw(id, DRAW_FOR_SIZE) % 601) / 1000,
+                                     (double)(esk_draw(id, DRAW_FOR_ROTATION) % 3600) / 10};
+        const esk_feature point = {.id = id, .vertices = &place, .vertex_count = 1, .attributes = attributes};
+        if (isfinite(place.z))
+            ESK_TRY(esk_emit_feature(sink, &point, error));
+    }
+    return ESK_OK;
+}
+
+static esk_status list_scattered(const void *data, const esk_work *work, int64_t i, int64_t j, double detail,
+                                 esk_feature_sink *sink, esk_error *error) {
+    esk_arena arena = {.memory = work->machine->memory};
+    scatter_batch batch = {0};
+    esk_status status = place_points(data, i, j, detail, &batch, &arena, error);
+    if (status == ESK_OK)
+        status = emit_scattered(data, work, &batch, sink, error);
+    esk_arena_clear(&arena);
+    return status;
+}
+
+static esk_status build_scatter(const esk_op *op, const esk_call *call, esk_value *result) {
+    const esk_value *arguments = call->arguments;
+    scatter_settings *settings;
+    ESK_TAKE(settings, 1, call->graph->arena, call->error);
+    settings->key = esk_call_key(call, &arguments[SCATTER_SALT]);
+    settings->spacing = arguments[SCATTER_SPACING].number;
+    esk_node node = {.settings = esk_digest_of(op->info.name)};
+    esk_digest_word(&node.settings, settings->key);
+    esk_digest_number(&node.settings, settings->spacing);
+    ESK_TRY(esk_capture_field(call, &arguments[SCATTER_ON], &node, &settings->on));
+    ESK_TRY(esk_capture_field(call, &arguments[SCATTER_DENSITY], &node, &settings->density));
+    const esk_feature_source source = {
+        .shape = ESK_SHAPE_POINT,
+        .attribute_names = scatter_attributes,
+        .attribute_count = ESK_COUNT(scatter_attributes),
+        .square = settings->spacing / ESK_POISSON_SPACING * ESK_POISSON_CELL * ESK_POISSON_SQUARE,
+        .list = list_scattered,
+        .data = settings,
+    };
+    return esk_add_features(call, &node, &source, result);
+}
+
+static const esk_op scatter_op = {
+    .info = {.name = "scatter",
+             .family = "Features",
+             .summary = "Points spread evenly but in no order, such as trees or boulders.",
+             .notes = "The places are a Poisson-disc pattern that only the seed, the salt and `spacing` decide, so "
+                      "changing `density` or `on` never moves or renumbers a point. At full density there are about "
+                      "0.62 points for each `spacing` squared. None lies where `on` is not finite. A `detail` of more "
+                      "than twice `spacing` leaves points out.",
+             .reach = "Within squares 45 times `spacing` across.",
+             .example = "height = 200m * perlin(wavelength: 1km, octaves: 5)\n"
+                        "trees = scatter(on: height, spacing: 30m, density: smoothstep(0m, 40m, height))"},
+    .parameters = {[SCATTER_ON] = {.name = "on",
+                                   .meaning = "The ground, which gives each point its z.",
+                                   .unit = ESK_UNIT_LENGTH},
+                   [SCATTER_SPACING] = {.name = "spacing",
+                                        .meaning = "No two points are closer than this, across the map.",
+                                        .takes = ESK_TAKES_NUMBER,
+                                        .unit = ESK_UNIT_LENGTH,
+                                        .low = 0.05,
+                                        .high = 1e5},
+                   [SCATTER_DENSITY] = {.name = "density",
+                                        .meaning = "The share of the places that get a point, from 0 to 1.",
+                                        .presence = ESK_OPTIONAL,
+                                        .default_text = "1"},
+                   [SCATTER_SALT] = ESK_SALT_PARAMETER},
+    .outputs = {{.meaning = "Points, each with a `size` from 0.7 to 1.3 and a `rotation` from 0 up to 360 degrees."}},
+    .build = build_scatter,
+};
+
+const esk_op *const esk_scatter_ops[] = {&scatter_op, NULL};

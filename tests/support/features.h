@@ -1,0 +1,21 @@
+// Short ways to find and compare features, and law 1 for a layer of them.
+#ifndef ESK_TESTS_FEATURES_H
+#define ESK_TESTS_FEATURES_H
+
+#include "support/support.h"
+
+/// Fails the test if the library does.
+esk_features *find_features(const esk_world *world, const char *layer, esk_interval x, esk_interval y, double detail);
+
+/// The feature with an id, or NULL. `features` is in order of id.
+const esk_feature *feature_with_id(const esk_features *features, uint64_t id);
+
+void assert_features_equal(const esk_feature *a, const esk_feature *b, size_t attribute_count);
+
+bool is_feature_layer(const char *text, const char *layer);
+
+/// Fails unless parts of a few areas, near and far, find what the wholes do, on every instruction set and with one
+/// thread or several. Returns a hash of all that was found.
+uint64_t check_and_hash_features(const char *text, const char *layer);
+
+#endif
