@@ -16,6 +16,9 @@ ESK_BEGIN_C
 /// The most samples in a file: 262144 squared.
 #define ESK_MAX_FILE_SAMPLES 68719476736
 
+/// The most squares that a file of features may cover. Each op has its own size of square.
+#define ESK_MAX_FILE_SQUARES 10000000
+
 /// The most files in one bake.
 #define ESK_MAX_OUTPUTS 16
 
@@ -118,7 +121,8 @@ typedef struct esk_bake_request {
 // clang-format on
 
 /// Writes layers, sampled together and in strips, so that memory does not grow with the window's height. The extension
-/// picks the format, in any letter case; a device or a pipe without one gets `.f32`. Rows run from north to south.
+/// picks the format, in any letter case; a device or a pipe without one gets `.f32` or `.csv`. Rows run from north to
+/// south.
 ///
 ///   .png  a field as 16-bit grey over a range; a colour as 8-bit RGB; a category as a palette of its classes
 ///   .npy  NumPy's format, of little-endian floats, with the shape (ny, nx), or (nz, ny, nx) from the lowest slice up
@@ -127,7 +131,7 @@ typedef struct esk_bake_request {
 /// A layer of features gives those whose bounding boxes meet the window, whole, in world metres. The window runs from
 /// its first sample up to, but not including, its last, so windows that share an edge share no point.
 ///
-///   .geojson  a FeatureCollection, with ids as strings of 16 hexadecimal digits and attributes as properties
+///   .geojson  a FeatureCollection, with ids as strings such as "0x0123456789abcdef" and attributes as properties
 ///   .csv      a row for each: `id`, then `x,y,z` for a point or `WKT` for a line or a polygon, then the attributes
 ///
 /// Without a range from the request or the recipe, a first pass measures the window. A file's bytes do not depend on

@@ -1,29 +1,35 @@
-// Baking layers to files: a pass to measure the ranges that nobody stated, and a pass to write.
+// Baking layers to files: a pass to measure the ranges that nobody stated, a pass to write, and then features.
+#include "export/bake_features.h"
 #include "export/job.h"
 #include "export/tally.h"
+#include "formats/feature_file.h"
 #include "formats/raster.h"
 #include "scene/window.h"
 #include "world/world.h"
 
 #include <math.h>
 
+/// The outputs that are rasters.
 typedef struct layer_bake {
     esk_file_job *job;
     size_t count;
     esk_strips strips;
     int passes;
+    esk_progress progress;
+    esk_file_report *reports[ESK_MAX_OUTPUTS];
     esk_raster rasters[ESK_MAX_OUTPUTS];
     esk_layer_buffer buffers[ESK_MAX_OUTPUTS];
 } layer_bake;
 
 static bool awaits_measuring(const layer_bake *bake, size_t output) {
-    return bake->job->reports[output].range_source == ESK_RANGE_MEASURED;
+    return bake->reports[output]->range_source == ESK_RANGE_MEASURED;
 }
 
 static esk_status plan_baked_layer(layer_bake *bake, size_t output, esk_error *error) {
     esk_file_job *job = bake->job;
-    esk_file_report *report = &job->reports[output];
-    esk_raster *raster = &bake->rasters[output];
+    const size_t index = bake->count++;
+    esk_file_report *report = bake->reports[index] = &job->reports[output];
+    esk_raster *raster = &bake->rasters[index];
     *raster = (esk_raster){
         .format = esk_raster_format_for(&job->files[output], &esk_f32_format, error),
         .layer = job->layers[output],
@@ -35,6 +41,11 @@ static esk_status plan_baked_layer(layer_bake *bake, size_t output, esk_error *e
         .workers = esk_world_workers(job->world),
         .range = report->range,
     };
+    if (!raster->format && esk_feature_format_for(raster->file, raster->layer, NULL))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
+                        "cannot write '%s': that format holds features, such as rivers or trees, and '%s' has a value "
+                        "at each position",
+                        report->path, report->layer);
     if (!raster->format)
         return ESK_ERROR_ARGUMENT;
     ESK_TRY(raster->format->plan(raster, error));
@@ -43,7 +54,7 @@ static esk_status plan_baked_layer(layer_bake *bake, size_t output, esk_error *e
         report->range_source = ESK_RANGE_UNUSED;
         report->range = (esk_interval){0, 0};
     }
-    if (awaits_measuring(bake, output))
+    if (awaits_measuring(bake, index))
         bake->passes = 2;
     return ESK_OK;
 }
@@ -68,7 +79,7 @@ static esk_status sample_baked_strip(const layer_bake *bake, int pass, int64_t i
     for (size_t n = 0; n < bake->count; n++)
         if (is_single || !is_measuring || awaits_measuring(bake, n))
             buffers[count++] = bake->buffers[n];
-    esk_stage stage = esk_stage_of(bake->job->window.progress, (double)(pass * bake->strips.count + index), 1,
+    esk_stage stage = esk_stage_of(bake->progress, (double)(pass * bake->strips.count + index), 1,
                                    is_single ? 1 : (double)(bake->passes * bake->strips.count));
     esk_grid strip = esk_strip_at(&bake->strips, index);
     strip.progress = esk_stage_progress(&stage);
@@ -99,7 +110,7 @@ static esk_status measure_baked_layers(layer_bake *bake, esk_error *error) {
     }
     for (size_t n = 0; n < bake->count; n++)
         if (awaits_measuring(bake, n))
-            bake->rasters[n].range = bake->job->reports[n].range = range_holding(tallies[n].values);
+            bake->rasters[n].range = bake->reports[n]->range = range_holding(tallies[n].values);
     return ESK_OK;
 }
 
@@ -115,7 +126,7 @@ static esk_status write_baked_layers(layer_bake *bake, esk_error *error) {
         }
     }
     for (size_t n = 0; n < bake->count; n++) {
-        esk_file_report *report = &bake->job->reports[n];
+        esk_file_report *report = bake->reports[n];
         report->values = tallies[n].values;
         report->clipped = tallies[n].outside;
         report->not_finite = tallies[n].not_finite;
@@ -123,19 +134,42 @@ static esk_status write_baked_layers(layer_bake *bake, esk_error *error) {
     return ESK_OK;
 }
 
+static bool holds_features(const esk_file_job *job, size_t output) {
+    return job->layers[output]->kind == ESK_KIND_FEATURES;
+}
+
 static esk_status run_bake_passes(layer_bake *bake, esk_error *error) {
-    for (size_t n = 0; n < bake->count; n++)
-        ESK_TRY(plan_baked_layer(bake, n, error));
+    esk_file_job *job = bake->job;
+    const size_t outputs = job->request.output_count;
+    for (size_t n = 0; n < outputs; n++)
+        ESK_TRY(holds_features(job, n) ? esk_plan_feature_output(job, n, error) : plan_baked_layer(bake, n, error));
+    for (size_t n = 0; n < outputs; n++)
+        if (holds_features(job, n))
+            ESK_TRY(esk_output_open(&job->files[n], 0, &job->arena, error));
     for (size_t n = 0; n < bake->count; n++)
         ESK_TRY(open_baked_layer(bake, n, error));
     if (bake->passes == 2)
         ESK_TRY(measure_baked_layers(bake, error));
-    return write_baked_layers(bake, error);
+    if (bake->count > 0)
+        ESK_TRY(write_baked_layers(bake, error));
+
+    for (size_t n = 0, done = bake->count; n < outputs; n++)
+        if (holds_features(job, n)) {
+            esk_stage stage = esk_stage_of(job->window.progress, (double)done++, 1, (double)outputs);
+            ESK_TRY(esk_write_feature_output(job, n, esk_stage_progress(&stage), error));
+        }
+    return ESK_OK;
 }
 
 static esk_status bake_layers(esk_file_job *job, esk_error *error) {
-    const size_t count = job->request.output_count;
-    layer_bake bake = {.job = job, .count = count, .strips = esk_cut_strips(&job->window, count), .passes = 1};
+    size_t count = 0;
+    for (size_t n = 0; n < job->request.output_count; n++)
+        count += !holds_features(job, n);
+    esk_stage stage = esk_stage_of(job->window.progress, 0, (double)count, (double)job->request.output_count);
+    layer_bake bake = {.job = job,
+                       .strips = esk_cut_strips(&job->window, ESK_MAX(count, 1)),
+                       .passes = 1,
+                       .progress = esk_stage_progress(&stage)};
     const esk_status status = run_bake_passes(&bake, error);
     for (esk_raster *raster = bake.rasters; raster < bake.rasters + count; raster++)
         if (raster->format && raster->format->release)

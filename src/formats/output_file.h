@@ -26,6 +26,9 @@ typedef struct esk_output_file {
 /// Finds where `path` leads and checks that a file could go there, touching nothing.
 esk_status esk_output_locate(esk_output_file *file, const char *path, esk_arena *arena, esk_error *error);
 
+/// The last dot of the file's name as given and what follows it, or NULL.
+const char *esk_output_extension(const esk_output_file *file);
+
 /// Whether two located files are one, by whatever names.
 bool esk_output_same(const esk_output_file *a, const esk_output_file *b);
 

@@ -64,6 +64,10 @@ esk_status esk_output_locate(esk_output_file *file, const char *path, esk_arena 
     return locate_folder(file, arena, error);
 }
 
+const char *esk_output_extension(const esk_output_file *file) {
+    return strrchr(last_part(file->path), '.');
+}
+
 bool esk_output_same(const esk_output_file *a, const esk_output_file *b) {
     return same_inode(&a->identity, &b->identity) &&
            (a->exists || strcmp(last_part(a->target), last_part(b->target)) == 0);

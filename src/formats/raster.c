@@ -2,14 +2,11 @@
 
 #include "base/suggest.h"
 
-#include <string.h>
-
 static const esk_raster_format *const raster_formats[] = {&esk_png_format, &esk_npy_format, &esk_f32_format};
 
 const esk_raster_format *esk_raster_format_for(const esk_output_file *file, const esk_raster_format *plain,
                                                esk_error *error) {
-    const char *dot = strrchr(file->path, '.');
-    const char *extension = dot && !strchr(dot, '/') ? dot : NULL;
+    const char *extension = esk_output_extension(file);
     if (!extension && file->is_stream)
         return plain;
     for (size_t n = 0; extension && n < ESK_COUNT(raster_formats); n++)

@@ -1,0 +1,38 @@
+// GeoJSON (RFC 7946), a feature to a line, but in world metres and not degrees. Attributes have the ops' own names,
+// which need no escaping.
+#include "formats/feature_file.h"
+
+static const struct geojson_geometry {
+    const char *begin, *end;
+    esk_punctuation marks;
+} geojson_geometries[] = {
+    [ESK_SHAPE_POINT] = {"\"Point\",\"coordinates\":", "", {"[", ",", "", "]", ""}},
+    [ESK_SHAPE_LINE] = {"\"LineString\",\"coordinates\":", "", {"[[", ",", "],[", "]]", ""}},
+    [ESK_SHAPE_POLYGON] = {"\"Polygon\",\"coordinates\":[", "]", {"[[", ",", "],[", "]]", ","}},
+};
+
+static void begin_geojson(esk_feature_file *out) {
+    esk_put_text(out, "{\"type\":\"FeatureCollection\",\"features\":[");
+}
+
+static void write_geojson_feature(esk_feature_file *out, const esk_feature *feature) {
+    const struct geojson_geometry *geometry = &geojson_geometries[out->layer->shape];
+    esk_put_text(out, out->count > 0 ? ",\n" : "\n");
+    esk_put_text(out, "{\"type\":\"Feature\",\"id\":\"");
+    esk_put_id(out, feature->id);
+    esk_put_text(out, "\",\"geometry\":{\"type\":");
+    esk_put_text(out, geometry->begin);
+    esk_put_vertices(out, feature, &geometry->marks);
+    esk_put_text(out, geometry->end);
+    esk_put_text(out, "},\"properties\":{");
+    for (size_t n = 0; n < out->layer->attribute_count; n++) {
+        esk_put_text(out, n > 0 ? ",\"" : "\"");
+        esk_put_text(out, out->layer->attribute_names[n]);
+        esk_put_text(out, "\":");
+        esk_put_number(out, feature->attributes[n], "null");
+    }
+    esk_put_text(out, "}}");
+}
+
+const esk_feature_format esk_geojson_format = {".geojson", "GeoJSON in metres", begin_geojson, write_geojson_feature,
+                                               "\n]}\n"};

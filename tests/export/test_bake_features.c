@@ -1,0 +1,95 @@
+#include "formats/files.h"
+#include "support/features.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char woods[] = "height = 9 * perlin(wavelength: 70)\n"
+                            "trees = scatter(on: height, spacing: 1m, density: 0.2)\n";
+
+static esk_error error;
+static esk_file_report reports[3];
+static size_t report_count;
+
+static void keep_report(void *user, const esk_file_report *report) {
+    (void)user;
+    reports[report_count++] = *report;
+}
+
+static esk_status bake(const char *recipe, esk_grid window, const esk_output *outputs, size_t count) {
+    esk_world *world = make_world(recipe, NULL);
+    const esk_bake_request request = {
+        .size = sizeof request, .outputs = outputs, .output_count = count, .written = keep_report};
+    window.size = sizeof window, window.nz = 1;
+    report_count = 0;
+    const esk_status status = esk_bake(world, &window, &request, &error);
+    esk_world_destroy(world);
+    return status;
+}
+
+/// Four patches meet at the origin.
+static const esk_grid around_origin = {.i0 = -20, .j0 = -10, .nx = 41, .ny = 31, .step = 2};
+
+TEST(a_file_restores_each_point_of_the_window_once_and_to_the_bit) {
+    const esk_output outputs[] = {{"trees", "trees.csv"}, {NULL, "height.f32"}};
+    ASSERT_OK(bake(woods, around_origin, outputs, 2), error);
+    esk_world *world = make_world(woods, NULL);
+    esk_features *found = find_features(world, "trees", (esk_interval){-40, 40}, (esk_interval){-20, 40}, 0);
+    assert_true(esk_feature_count(found) > 400);
+    assert_int_equal(reports[0].feature_count, esk_feature_count(found));
+    assert_true(reports[1].feature_count == 0 && reports[1].values.high > 0);
+
+    size_t size;
+    char *text = read_file("trees.csv", &size), *at = strchr(text, '\n');
+    uint64_t sum = 0;
+    for (size_t n = 0; n < esk_feature_count(found); n++) {
+        const uint64_t id = strtoull(at + 1, &at, 0);
+        double numbers[5];
+        for (int k = 0; k < 5; k++)
+            numbers[k] = strtod(at + 1, &at);
+        const esk_feature row = {id, &(esk_vertex){numbers[0], numbers[1], numbers[2]}, 1, NULL, 0, numbers + 3};
+        assert_features_equal(&row, feature_with_id(found, id), 2);
+        sum += id - esk_feature_at(found, n)->id;
+    }
+    assert_true(sum == 0 && at == text + size - 1);
+    free(text);
+    esk_features_destroy(found);
+    esk_world_destroy(world);
+
+    ASSERT_OK(bake(woods, around_origin, &(esk_output){NULL, "alone.f32"}, 1), error);
+    assert_files_equal("height.f32", "alone.f32");
+}
+
+static void assert_nothing_baked(esk_grid window, esk_output output, esk_status status, const char *cause) {
+    const esk_output outputs[] = {{"trees", "old.csv"}, {NULL, "height.png"}, output};
+    assert_int_equal(bake(woods, window, outputs, 3), status);
+    assert_contains(error.message, cause);
+    assert_folder_holds("old.csv ");
+    assert_file_holds("old.csv", "old");
+}
+
+static bool cancel_late(void *user, double done) {
+    (void)user;
+    return done < 0.9;
+}
+
+TEST(a_bake_that_fails_leaves_no_file_of_either_kind) {
+    write_file("old.csv", "old");
+    assert_nothing_baked(around_origin, (esk_output){"trees", "a.png"}, ESK_ERROR_ARGUMENT,
+                         "'trees' is a set of features, whose formats are .geojson, .csv");
+    assert_nothing_baked(around_origin, (esk_output){NULL, "a.geojson"}, ESK_ERROR_ARGUMENT,
+                         "'height' has a value at each position");
+    const esk_output trees = {"trees", "a.geojson"};
+    assert_nothing_baked((esk_grid){.nx = 9, .ny = 9, .step = 1e6}, trees, ESK_ERROR_LIMIT, "past the limit");
+    esk_grid cancelled = around_origin;
+    cancelled.progress.report = cancel_late;
+    assert_nothing_baked(cancelled, trees, ESK_ERROR_CANCELLED, "cancelled");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FOLDER_TEST(a_file_restores_each_point_of_the_window_once_and_to_the_bit),
+        FOLDER_TEST(a_bake_that_fails_leaves_no_file_of_either_kind),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
