@@ -78,6 +78,7 @@ extern const esk_op *const esk_noise_ops[],
     *const esk_arithmetic_ops[], *const esk_shaping_ops[], *const esk_position_ops[], *const esk_domain_ops[],
                                                                                           *const esk_class_ops[],
                                                                                               *const esk_recipe_ops[];
+extern const esk_op *const esk_slope_ops[], *const esk_raster_ops[], *const esk_climate_ops[], *const esk_biome_ops[];
 extern const esk_op *const esk_scatter_ops[];
 
 /// The op called `name`, or NULL.
