@@ -1,4 +1,4 @@
-# esker-bench. FastNoise2 is loaded at run time; libnoise is built in if it and a C++ compiler are found.
+# esker-bench. FastNoise2 and FastScape are found at run time; libnoise is built in if it and a C++ compiler are found.
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
@@ -6,6 +6,7 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 add_executable(esker-bench ${bench_sources})
 target_link_libraries(esker-bench PRIVATE esker::esker PkgConfig::jansson m ${CMAKE_DL_LIBS})
+target_compile_definitions(esker-bench PRIVATE BENCH_FASTSCAPE_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/fastscape.py")
 
 include(CheckLanguage)
 check_language(CXX)

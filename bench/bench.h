@@ -54,5 +54,6 @@ void report_end(bench *run);
 // The groups.
 
 void bench_noise(bench *run);
+void bench_land(bench *run);
 
 #endif

@@ -14,6 +14,7 @@ static const struct group {
     void (*run)(bench *run);
 } groups[] = {
     {"noise", "noise and recipes, against FastNoise2 and libnoise; two threads against two processes", bench_noise},
+    {"land", "erosion, against FastScape: a whole map, chunks of an endless world, and a larger map", bench_land},
 };
 
 void fail(const char *format, ...) {
@@ -41,6 +42,7 @@ static void print_help(void) {
          "  --simd NAME  time only this instruction set: scalar, sse2, avx2, avx512 or neon\n"
          "\n"
          "FASTNOISE2_LIB is the path of FastNoise2's shared library.\n"
+         "FASTSCAPE_PYTHON is a Python that has FastScape (fastscapelib-f2py).\n"
          "\n"
          "groups:");
     for (size_t i = 0; i < COUNT(groups); i++)
