@@ -27,6 +27,11 @@ static short_text range_end_text(const esk_file_report *report, double end) {
     return report->range_source == ESK_RANGE_MEASURED ? float_text((float)end) : double_text(end);
 }
 
+static bool holds_features(const cli_call *call, const char *name) {
+    const esk_layer *layer = esk_world_find_layer(call->world, name, NULL);
+    return layer && layer->kind == ESK_KIND_FEATURES;
+}
+
 static json_t *json_file(const bake_run *run, const esk_file_report *report) {
     static const char *const sources[] = {
         [ESK_RANGE_GIVEN] = "given", [ESK_RANGE_RECIPE] = "recipe", [ESK_RANGE_MEASURED] = "measured"};
@@ -35,7 +40,11 @@ static json_t *json_file(const bake_run *run, const esk_file_report *report) {
                              json_text(report->layer), "encoding", report->encoding, "bytes", (json_int_t)report->bytes,
                              "range", has_range ? json_pair(report->range.low, report->range.high) : NULL,
                              "range_source", sources[report->range_source]);
-    if (!run->is_map)
+    if (report->contour_interval > 0)
+        json_object_set_new(file, "contour_interval", json_number(report->contour_interval));
+    if (holds_features(run->call, report->layer))
+        json_object_set_new(file, "features", json_integer((json_int_t)report->feature_count));
+    else if (!run->is_map)
         json_object_update_new(file, json_pack("{s:o, s:o, s:I, s:I}", "min", json_number(report->values.low), "max",
                                                json_number(report->values.high), "clipped", (json_int_t)report->clipped,
                                                "not_finite", (json_int_t)report->not_finite));
@@ -60,24 +69,32 @@ static void warn_about_file(const esk_file_report *report) {
                                                       : "; infinities became the range's ends, and NaN its low end");
 }
 
+static void tell_of_file(const bake_run *run, const esk_file_report *report) {
+    char range[160] = "", contents[96] = "";
+    if (report->range_source != ESK_RANGE_UNUSED)
+        (void)snprintf(range, sizeof range, "%s from %s to %s", run->is_map ? ", on a colour scale" : "",
+                       range_end_text(report, report->range.low).text, range_end_text(report, report->range.high).text);
+    if (report->contour_interval > 0)
+        (void)snprintf(contents, sizeof contents, ", contours every %s", double_text(report->contour_interval).text);
+    if (holds_features(run->call, report->layer))
+        (void)snprintf(contents, sizeof contents, ", %" PRIu64 " feature%s", report->feature_count,
+                       report->feature_count == 1 ? "" : "s");
+    tell("wrote %s: %s%s%s, %s, %s", report->path, report->layer, range, contents, report->encoding,
+         bytes_text(report->bytes).text);
+}
+
 static void report_file(void *user, const esk_file_report *report) {
     bake_run *run = user;
     end_progress(&run->bar);
-    const bool has_range = report->range_source != ESK_RANGE_UNUSED;
-    run->used_range |= has_range;
-    if (run->json_files) {
+    run->used_range |= report->range_source != ESK_RANGE_UNUSED;
+    if (run->json_files)
         json_array_append_new(run->json_files, json_file(run, report));
-    } else if (!run->call->given[OPTION_QUIET]) {
-        char range[128] = "";
-        if (has_range)
-            (void)snprintf(range, sizeof range, "%s from %s to %s", run->is_map ? ", on a colour scale" : "",
-                           range_end_text(report, report->range.low).text,
-                           range_end_text(report, report->range.high).text);
-        tell("wrote %s: %s%s, %s, %s", report->path, report->layer, range, report->encoding,
-             bytes_text(report->bytes).text);
-    }
+    else if (!run->call->given[OPTION_QUIET])
+        tell_of_file(run, report);
     if (!run->is_map)
         warn_about_file(report);
+    if (report->lacks_font)
+        warn("%s: no font was found, so the map has no words; name one with --font", report->path);
 }
 
 static bool is_standard_output(const char *path) {
@@ -86,13 +103,15 @@ static bool is_standard_output(const char *path) {
            file.st_dev == output.st_dev && file.st_ino == output.st_ino;
 }
 
-static esk_status settle_outputs(const cli_call *call, esk_error *error) {
+static esk_status settle_outputs(const cli_call *call, bool is_map, esk_error *error) {
     if (call->output_count == 0)
-        return REFUSE(error, "%s needs a file to write, such as: -o %s.png", call->command->name, call->layer);
+        return REFUSE(error, "%s needs a file to write, such as: -o %s.%s", call->command->name, call->layer,
+                      !is_map && holds_features(call, call->layer) ? "geojson" : "png");
     for (esk_output *output = call->outputs; output < call->outputs + call->output_count; output++) {
         output->layer = output->layer ? output->layer : call->layer;
-        if (!esk_world_find_layer(call->world, output->layer, error))
-            return error->status;
+        const esk_layer *layer;
+        if (is_map || !holds_features(call, output->layer))
+            TRY(find_sampled_layer(call, output->layer, &layer, error));
         if (json_results() && is_standard_output(output->path))
             return REFUSE(error, "cannot write '%s': it is standard output, which --json needs", output->path);
     }
@@ -101,7 +120,7 @@ static esk_status settle_outputs(const cli_call *call, esk_error *error) {
 
 static esk_status write_files(const cli_call *call, bool is_map, esk_error *error) {
     bake_run run = {.call = call, .is_map = is_map};
-    TRY(settle_outputs(call, error));
+    TRY(settle_outputs(call, is_map, error));
     TRY(plan_window(call, call->outputs[0].layer, &run.window, error));
     if (is_map && !call->given[OPTION_DETAIL])
         run.window.detail = MAP_DETAIL_STEPS * run.window.step;
@@ -111,6 +130,9 @@ static esk_status write_files(const cli_call *call, bool is_map, esk_error *erro
     esk_bake_request request = ESK_BAKE_REQUEST_DEFAULT;
     request.outputs = call->outputs, request.output_count = call->output_count;
     request.has_range = call->given[OPTION_RANGE], request.range = call->range;
+    request.has_contours = call->given[OPTION_CONTOURS], request.contour_interval = call->contour_interval;
+    request.has_scale_bar = call->given[OPTION_SCALE_BAR], request.has_legend = call->given[OPTION_LEGEND];
+    request.font = call->font;
     request.written = report_file, request.user = &run;
     (void)signal(SIGPIPE, SIG_IGN);
     run.window.progress = begin_progress(&run.bar, is_map ? "drawing" : "baking", call->given[OPTION_QUIET]);
@@ -124,6 +146,8 @@ static esk_status write_files(const cli_call *call, bool is_map, esk_error *erro
     report_window(call, &run.window);
     if (request.has_range && !run.used_range)
         warn("--range had no effect, since these files hold the values themselves");
+    if (request.font && !request.has_scale_bar && !request.has_legend)
+        warn("--font had no effect, since only --scale-bar and --legend have words");
     return ESK_OK;
 }
 

@@ -110,7 +110,7 @@ typedef struct esk_world_info {
     double extent[2]; ///< Metres east-west and north-south, centred on the origin.
     bool has_height_range;
     double height_range[2];
-    /// 32 hexadecimal digits. Equal for worlds with the same settings and the same layers, however they are spelt.
+    /// 32 hexadecimal digits. Equal for worlds with the same settings, and the same layers computed the same way.
     char fingerprint[33];
     esk_simd simd; ///< The instruction set in use.
     int threads;   ///< The most threads that work on one request.

@@ -9,11 +9,11 @@
 #include <stdarg.h>
 
 /// Returns from the calling function if `call` fails. Not for use while holding something that needs releasing.
-#define ESK_TRY(call)                    \
-    do {                                 \
-        const esk_status tried = (call); \
-        if (tried != ESK_OK)             \
-            return tried;                \
+#define ESK_TRY(call)                        \
+    do {                                     \
+        const esk_status esk_tried = (call); \
+        if (esk_tried != ESK_OK)             \
+            return esk_tried;                \
     } while (0)
 
 /// Records a status and a printf-style message in `error`, which may be NULL, and yields the status.

@@ -6,8 +6,10 @@
 /// that a chunk of 2^n + 1 samples has no sliver.
 #define BLOCK_SIDE 64
 
-/// The slices of a volume that share one computation of whatever does not vary with z.
+/// The slices of a volume that share one computation of whatever does not vary with z: this many, or fewer if their
+/// cost would pass BLOCK_COST, so that progress is still reported every few milliseconds.
 #define BLOCK_SLICES 256
+#define BLOCK_COST 40000
 
 #define BLOCK_POINTS 1024
 
@@ -17,6 +19,7 @@ typedef struct evaluation {
     const esk_points *points;
     esk_work work;
     esk_plan plan;
+    int slices;       ///< In a block.
     char *workspaces; ///< One for each lane.
 } evaluation;
 
@@ -58,7 +61,7 @@ static esk_status run_grid_block(void *context, size_t item, int lane, esk_error
     void *workspace = job->workspaces + (size_t)lane * job->plan.workspace_size;
     const size_t across = blocks_along(grid->nx), up = blocks_along(grid->ny), nx = (size_t)grid->nx;
     const block_range i = block_along(grid->nx, item % across), j = block_along(grid->ny, item / across % up);
-    const int first_slice = (int)(item / across / up) * BLOCK_SLICES;
+    const int first_slice = (int)(item / across / up) * job->slices;
 
     double x[ESK_MAX_BLOCK_SIDE], y[ESK_MAX_BLOCK_SIDE];
     fill_axis(x, grid->i0, i, grid->step, grid->x_offset);
@@ -67,7 +70,7 @@ static esk_status run_grid_block(void *context, size_t item, int lane, esk_error
     esk_positions positions = {
         .count = stride * j.count, .columns = stride, .rows = j.count, .axes = {x, y}, .detail = grid->detail};
 
-    for (int k = first_slice; k < grid->nz && k - first_slice < BLOCK_SLICES; k++) {
+    for (int k = first_slice; k < grid->nz && k - first_slice < job->slices; k++) {
         positions.flat_z = esk_grid_coordinate(grid->k0 + k, grid->step, grid->z_offset);
         ESK_TRY(esk_plan_run(&job->plan, &positions, k > first_slice, workspace, error));
         const size_t first = ((size_t)k * (size_t)grid->ny + (size_t)j.first) * nx + (size_t)i.first;
@@ -135,6 +138,8 @@ static esk_status run_evaluation(evaluation *job, size_t block_capacity, esk_loo
     const bool has_slices = job->grid && job->grid->nz > 1;
     esk_status status = esk_plan_make(&job->plan, request->targets, request->target_count, has_slices, &arena, error);
     if (status == ESK_OK) {
+        job->slices = (int)ESK_MIN(BLOCK_COST / (job->plan.slice_cost + 1) + 1, BLOCK_SLICES);
+        loop.count *= has_slices ? (size_t)((job->grid->nz - 1) / job->slices) + 1 : 1;
         const int lanes = esk_loop_lanes(workers, loop.count);
         job->workspaces = esk_allocate(machine->memory, (size_t)lanes, job->plan.workspace_size, error);
         loop.context = job;
@@ -152,10 +157,9 @@ static size_t widest_block(int samples) {
 }
 
 esk_status esk_evaluate_grid(const esk_request *request, const esk_grid *grid, esk_error *error) {
-    const size_t layers = (size_t)(grid->nz - 1) / BLOCK_SLICES + 1;
-    const esk_loop loop = {.count = blocks_along(grid->nx) * blocks_along(grid->ny) * layers,
-                           .body = run_grid_block,
-                           .progress = grid->progress};
+
+    const esk_loop loop = {
+        .count = blocks_along(grid->nx) * blocks_along(grid->ny), .body = run_grid_block, .progress = grid->progress};
     return run_evaluation(&(evaluation){.request = request, .grid = grid},
                           widest_block(grid->nx) * widest_block(grid->ny), loop, error);
 }

@@ -12,6 +12,8 @@ typedef struct esk_planned_node {
 /// A result that must outlast the run: a target's, or one that later slices read but do not compute.
 #define KEPT UINT32_MAX
 
+#define LARGEST_WORKSPACE (128 << 20)
+
 /// A place for positions has their struct, then three axes. A workspace starts with one, for the requested positions,
 /// and then the steps' scratch.
 #define POSITIONS_HEADER ESK_ROUND_UP(sizeof(esk_positions), ESK_ALIGNMENT)
@@ -114,13 +116,16 @@ esk_status esk_plan_make(esk_plan *plan, const esk_target *targets, size_t targe
         if (!plan->nodes[id].last_reader || !type->run)
             continue;
         plan->order[plan->step_count++] = id;
+        plan->slice_cost += plan->nodes[id].runs_each_slice ? plan->graph->nodes.items[id].cost : 0;
         if (type->yields_positions)
             take_place(plan, &free, id);
         free_sources(plan, &free, id);
         if (!type->yields_positions)
             take_place(plan, &free, id);
-        if (plan->workspace_size > SIZE_MAX / 2)
-            return ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory: the recipe holds too many values at once");
+        if (plan->workspace_size > LARGEST_WORKSPACE)
+            return ESK_FAIL(error, ESK_ERROR_LIMIT,
+                            "the recipe holds more values at once than the limit of %d MiB a thread",
+                            LARGEST_WORKSPACE >> 20);
     }
     return ESK_OK;
 }

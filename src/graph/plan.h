@@ -18,6 +18,7 @@ typedef struct esk_plan {
     struct esk_planned_node *nodes; ///< By id.
     esk_node_id *order;
     size_t step_count;
+    size_t slice_cost;     ///< Of the nodes that run again for each slice.
     size_t block_capacity; ///< The most samples in a block, padding included.
     size_t workspace_size; ///< Bytes; a multiple of ESK_ALIGNMENT.
 } esk_plan;

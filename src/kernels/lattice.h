@@ -244,7 +244,8 @@ typedef struct v_gradient {
 
 V_INLINE v_gradient v_gradient_of(v_u32 word, bool is_3d) {
     static const uint32_t flat[4] = ESK_GRADIENTS_2D, solid[4] = ESK_GRADIENTS_3D, heights[4] = ESK_GRADIENTS_3D_Z;
-    const v_u32 xy = v_pick(is_3d ? solid : flat, word >> 28) ^ (word & 0x80008000U);
-    const v_u32 z = is_3d ? v_pick(heights, word >> 28) ^ (word << 1 & 0x80000000U) : v_splat_u32(0);
+    const v_u32 spread = (v_u32)((v_i32)word >> 15); // Keeps bit 31, and brings bit 30 to 15 and bit 15 to 0.
+    const v_u32 xy = v_pick(is_3d ? solid : flat, spread) ^ (spread & 0x80008000U);
+    const v_u32 z = is_3d ? v_pick(heights, spread) ^ (word << 2 & 0x80000000U) : v_splat_u32(0);
     return (v_gradient){v_as_f32(xy), v_as_f32(xy << 16), v_as_f32(z)};
 }

@@ -100,9 +100,9 @@ static inline uint32_t esk_axis_hash(const esk_axis *axis, int64_t cell) {
     return (word ^ word >> 15) | 1;
 }
 
-// Gradients. Bits 28 and 29 of a lattice point's word pick one of four directions, and bits 31, 15 and 30 flip its x, y
-// and z: 16 directions in 2D and 32 in 3D, none along an axis. An entry read as a float is x; shifted up by 16, it is
-// y.
+// Gradients. Bits 15 and 16 of a lattice point's word pick one of four directions, and bits 31, 30 and 29 flip its x, y
+// and z: 16 directions in 2D and 32 in 3D, none along an axis. The flips take the top bits because only those depend on
+// all of each hash; lower ones would recur from row to row. An entry read as a float is x; shifted up by 16, it is y.
 // clang-format off
 #define ESK_GRADIENTS_2D   {0x3f7b3e48U, 0x3f543f0eU, 0x3f0e3f55U, 0x3e473f7bU}
 #define ESK_GRADIENTS_3D   {0x3f133f14U, 0x3f5c3ef1U, 0x3ef03e4dU, 0x3e4c3f5cU}

@@ -70,6 +70,12 @@ static esk_dimension multiply_dimensions(esk_dimension a, esk_dimension b, int p
                            (int8_t)esk_clamp(a.angle + power * b.angle, -60, 60), false};
 }
 
+/// The root of a length measures nothing that a parameter takes, so it counts as a far power.
+static esk_dimension root_dimension(esk_dimension square) {
+    const bool is_whole = square.length % 2 == 0 && square.angle % 2 == 0;
+    return (esk_dimension){(int8_t)(is_whole ? square.length / 2 : 60), (int8_t)(square.angle / 2), false};
+}
+
 /// Finds what the result measures, and refuses operands that should measure the same and do not.
 static esk_status find_dimension(const esk_call *call, const formula_facts *facts, const esk_value *operands,
                                  esk_dimension *result) {
@@ -88,7 +94,7 @@ static esk_status find_dimension(const esk_call *call, const formula_facts *fact
     if (facts->formula == ESK_FORMULA_MULTIPLY || facts->formula == ESK_FORMULA_DIVIDE)
         *result = multiply_dimensions(first, operands[1].dimension, facts->formula == ESK_FORMULA_DIVIDE ? -1 : 1);
     if (facts->formula == ESK_FORMULA_SQRT)
-        *result = (esk_dimension){(int8_t)(first.length / 2), (int8_t)(first.angle / 2), false};
+        *result = root_dimension(first);
     return ESK_OK;
 }
 

@@ -207,6 +207,8 @@ static esk_status parse_signed_number(const char *text, esk_unit unit, double *v
     at += esk_space_length(at);
     if (*at == ',' && is_digit(at[1]))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "'%.60s' has a comma in it: write a decimal point, as in 0.5", text);
+    if (*at != '\0' && (esk_starts_number(at) || !esk_is_name_character(*at)))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "'%.60s' is not a number: '%.20s' is left over", text, at);
     if (*at != '\0')
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
                         "'%.60s' is not a number: '%.20s' is not one of the units mm, cm, m, km, deg and %%", text, at);

@@ -94,11 +94,16 @@ esk_status esk_refuse_decimal_comma(const esk_source *source, const esk_syntax *
                        "after a comma that separates two values");
 }
 
-bool esk_has_clear_comma(const esk_syntax *parent) {
-    for (const esk_syntax *item = parent->first_child; item && item->next; item = item->next)
-        if (item->next->is_spaced)
-            return true;
-    return false;
+const esk_syntax *esk_find_decimal_comma(const esk_syntax *list) {
+    bool has_spaced_comma = false;
+    for (const esk_syntax *item = list->first_child; item && item->next; item = item->next)
+        has_spaced_comma = has_spaced_comma || item->next->is_spaced;
+    for (const esk_syntax *item = list->first_child; item && item->next; item = item->next) {
+        const bool gains_unit = item->number.value != 0 && !esk_dimension_is_plain(item->next->number.dimension);
+        if (item->next->may_be_fraction && (has_spaced_comma || gains_unit))
+            return item->next;
+    }
+    return NULL;
 }
 
 static esk_status refuse_unit(recipe_parser *parser) {

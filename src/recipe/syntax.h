@@ -70,7 +70,8 @@ bool esk_is_plain_number(const esk_syntax *syntax);
 /// Refuses the comma before `item` as one that may be a decimal comma.
 esk_status esk_refuse_decimal_comma(const esk_source *source, const esk_syntax *item, esk_error *error);
 
-/// Whether some comma in a call or list has a space after it. Then one between two digits stands out as suspect.
-bool esk_has_clear_comma(const esk_syntax *parent);
+/// The item of a list that follows a likely decimal comma, or NULL: one between digits where another comma has a space
+/// after it, or between a bare number other than 0 and one with a unit.
+const esk_syntax *esk_find_decimal_comma(const esk_syntax *list);
 
 #endif

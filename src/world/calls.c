@@ -67,7 +67,7 @@ static esk_status match_position(binding *bound, const esk_syntax *item, const e
     if (!fits || (*match)->presence != ESK_REQUIRED) {
         // An argument too many, or one more than was needed: a decimal comma may have made two of one.
         for (const esk_syntax *other = bound->syntax->first_child; other != item->next; other = other->next)
-            if (other->may_be_fraction && (!fits || esk_has_clear_comma(bound->syntax)))
+            if (other->may_be_fraction)
                 return esk_refuse_decimal_comma(bound->call.source, other, bound->call.error);
     }
     if (!fits) {

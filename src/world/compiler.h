@@ -7,8 +7,8 @@
 
 #include <esker/host.h>
 
-/// How deep expressions, and the recipes that they use, may go in all.
-#define ESK_MAX_DEPTH 500
+/// How deep expressions, and the recipes that they use, may go in all. A level takes about 1 kB of stack.
+#define ESK_MAX_DEPTH 200
 #define ESK_MAX_USE_DEPTH 16
 #define ESK_MAX_USED_BYTES (8 * (size_t)ESK_MAX_RECIPE_BYTES) ///< Counting a file each time that it is used.
 

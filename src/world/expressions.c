@@ -53,12 +53,11 @@ static esk_status compile_list(esk_scope *scope, const esk_syntax *syntax, esk_v
     esk_value *items;
     ESK_TAKE(items, syntax->child_count, scope->compiler->arena, scope->compiler->error);
     *value = (esk_value){.type = ESK_VALUE_LIST, .items = items, .count = syntax->child_count};
-    const bool has_clear_comma = esk_has_clear_comma(syntax);
-    for (const esk_syntax *item = syntax->first_child; item; item = item->next) {
-        if (item->may_be_fraction && has_clear_comma)
-            return esk_refuse_decimal_comma(&scope->recipe.source, item, scope->compiler->error);
+    const esk_syntax *suspect = esk_find_decimal_comma(syntax);
+    if (suspect)
+        return esk_refuse_decimal_comma(&scope->recipe.source, suspect, scope->compiler->error);
+    for (const esk_syntax *item = syntax->first_child; item; item = item->next)
         ESK_TRY(esk_compile_expression(scope, item, items++));
-    }
     return ESK_OK;
 }
 
@@ -121,19 +120,19 @@ static esk_status read_class(const esk_scope *scope, const esk_syntax *name, esk
     return ESK_ERROR_RECIPE;
 }
 
-/// Whether an operand of `==` could only be a class: a string, or a name with no value to be had.
-static bool must_be_class(const esk_scope *scope, const esk_syntax *syntax) {
+/// Whether an operand of `==` is likely a class: a string, or a name that has no value yet.
+static bool looks_like_class(const esk_scope *scope, const esk_syntax *syntax) {
     if (syntax->kind != ESK_SYNTAX_NAME || esk_is_built_in(syntax->text))
         return syntax->kind == ESK_SYNTAX_STRING;
     const esk_definition *definition = esk_scope_find(scope, syntax->text);
-    return !definition || definition->state == ESK_UNDER_WAY;
+    return !definition || definition->state != ESK_DEFINED;
 }
 
 /// In `biome == forest`, either way round, the category says what the other side means.
 static esk_status compile_equality(esk_scope *scope, const esk_syntax *syntax, esk_value *value) {
     const esk_syntax *sides[2] = {syntax->first_child, syntax->first_child->next};
     esk_value values[2];
-    const int first = must_be_class(scope, sides[0]) && !must_be_class(scope, sides[1]), second = !first;
+    const int first = looks_like_class(scope, sides[0]) && !looks_like_class(scope, sides[1]), second = !first;
     ESK_TRY(esk_compile_expression(scope, sides[first], &values[first]));
     if (values[first].type == ESK_VALUE_CATEGORY)
         ESK_TRY(read_class(scope, sides[second], &values[first], &values[second]));

@@ -84,7 +84,10 @@ bool esk_is_parameter(const esk_definition *definition) {
 static esk_status refuse_parameter(const esk_scope *scope, const char *name) {
     esk_error *error = scope->compiler->error;
     esk_error_set(error, ESK_ERROR_RECIPE, "%s has no parameter called '%.80s'%s", scope->recipe.source.name, name,
-                  esk_scope_find(scope, name) ? ": only a line that is a plain number is one" : "");
+                  esk_setting_named(name) != ESK_NO_SETTING
+                      ? ": that is a setting, and a recipe that is used has none of its own"
+                  : esk_scope_find(scope, name) ? ": only a line that is a plain number is one"
+                                                : "");
     esk_suggestion suggestion = {.typed = name};
     size_t count = 0;
     for (size_t i = 0; i < scope->recipe.lines.count; i++) {
@@ -165,10 +168,11 @@ static esk_status check_special_layer(esk_scope *scope, const esk_definition *de
         const esk_value_type type = special_layers[i].type;
         if (strcmp(special_layers[i].name, definition->line->name) != 0)
             continue;
-        if (type == ESK_VALUE_FIELD ? !esk_is_numeric(value) : value->type != type) {
-            const esk_call call = esk_scope_call(scope, value->span);
+        const esk_call call = esk_scope_call(scope, value->span);
+        if (type == ESK_VALUE_FIELD ? !esk_is_numeric(value) : value->type != type)
             return esk_refuse_kind(&call, value, special_layers[i].name, special_layers[i].wanted);
-        }
+        if (!esk_dimension_suits(value->dimension, ESK_UNIT_LENGTH))
+            return esk_refuse_kind(&call, value, special_layers[i].name, esk_unit_name(ESK_UNIT_LENGTH));
     }
     return ESK_OK;
 }

@@ -29,8 +29,8 @@ static double slope_at(const vertex *v, uint32_t word, int dims) {
     static const uint32_t flat[4] = ESK_GRADIENTS_2D, solid[4] = ESK_GRADIENTS_3D, heights[4] = ESK_GRADIENTS_3D_Z;
     if (dims == 1)
         return (int32_t)word * 0x1p-31 * v->offset[0];
-    const uint32_t xy = (dims == 2 ? flat : solid)[word >> 28 & 3] ^ (word & 0x80008000U);
-    const double z = dims == 3 ? as_float(heights[word >> 28 & 3]) * (word >> 30 & 1 ? -1 : 1) : 0;
+    const uint32_t xy = (dims == 2 ? flat : solid)[word >> 15 & 3] ^ (word & 0x80000000U) ^ (word >> 30 & 1) << 15;
+    const double z = dims == 3 ? as_float(heights[word >> 15 & 3]) * (word >> 29 & 1 ? -1 : 1) : 0;
     return as_float(xy) * v->offset[0] + as_float(xy << 16) * v->offset[1] + z * v->offset[2];
 }
 
@@ -178,7 +178,7 @@ static double worst_case(const esk_noise_form *form, const esk_octave *octave, c
     for (const vertex *v = near.vertices; v < near.vertices + near.count; v++) {
         double most = form->kind == ESK_NOISE_VALUE ? 1 : form->dims == 1 ? fabs(v->offset[0]) : 0;
         for (uint32_t bits = 0; form->kind != ESK_NOISE_VALUE && v->weight != 0 && bits < 32; bits++)
-            most = fmax(most, fabs(slope_at(v, bits << 28 | (bits >> 4) << 15, form->dims)));
+            most = fmax(most, fabs(slope_at(v, bits << 29 | (bits >> 3) << 15, form->dims)));
         sum += fabs(v->weight) * most;
     }
     return sum;

@@ -127,6 +127,24 @@ TEST(noise_does_not_repeat_or_mirror) {
     }
 }
 
+TEST(no_row_of_gradient_noise_echoes_another) {
+    // Were any sign drawn from a word's low half, about 16 of these pairs of rows would agree in it all along.
+    enum { ROWS = 512, LENGTH = 2048 };
+    esk_world *world = make_world("perlin(1)", NULL);
+    float *rows = sample_grid(world, "height",
+                              &(esk_grid){.size = sizeof(esk_grid), .nx = LENGTH, .ny = ROWS, .nz = 1, .step = 2});
+    for (const float *a = rows; a < rows + (ptrdiff_t)ROWS * LENGTH; a += LENGTH) {
+        for (const float *b = rows; b < a; b += LENGTH) {
+            float both = 0, own = 0;
+            for (int i = 0; i < LENGTH; i += 2)
+                both += a[i] * b[i], own += a[i] * a[i];
+            assert_true(fabsf(both) < 0.18f * own);
+        }
+    }
+    free(rows);
+    esk_world_destroy(world);
+}
+
 TEST(noise_does_not_repeat_after_any_power_of_two_cells) {
     float *near = sample_square("value(1 / 1024)", 0, 0, 0, APART / 1024, 0);
     for (int bits = 10; bits <= 39; bits++) {
@@ -246,6 +264,7 @@ int main(void) {
         cmocka_unit_test(fractals_stay_within_range_at_their_extremes),
         cmocka_unit_test(neighbouring_seeds_give_unrelated_worlds),
         cmocka_unit_test(noise_does_not_repeat_or_mirror),
+        cmocka_unit_test(no_row_of_gradient_noise_echoes_another),
         cmocka_unit_test(noise_does_not_repeat_after_any_power_of_two_cells),
         cmocka_unit_test(lattice_words_have_no_pattern_in_squares_or_cubes),
         cmocka_unit_test(slopes_favour_no_direction_at_one_octave_or_many),

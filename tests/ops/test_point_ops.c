@@ -146,6 +146,11 @@ TEST(the_first_class_that_holds_wins) {
     esk_world_destroy(world);
 }
 
+TEST(a_class_may_share_its_name_with_a_line_that_reads_it) {
+    assert_true(
+        evaluate("biome = classify(sea: x, else: land); sea = 2 * wet; wet = sea == biome; height = sea", 1, 0) == 2);
+}
+
 TEST(radial_is_a_cone_that_keeps_its_precision_far_out) {
     assert_true(evaluate("radial(10)", 0, 0) == 1 && evaluate("radial(10)", 3, -4) == 0.5f);
     assert_true(evaluate("radial(10)", 6, 8) == 0 && evaluate("radial(10)", 1e9, 0) == -1);
@@ -177,6 +182,7 @@ int main(void) {
         cmocka_unit_test(a_curve_meets_its_points_and_never_overshoots),
         cmocka_unit_test(colours_blend_by_channel),
         cmocka_unit_test(the_first_class_that_holds_wins),
+        cmocka_unit_test(a_class_may_share_its_name_with_a_line_that_reads_it),
         cmocka_unit_test(radial_is_a_cone_that_keeps_its_precision_far_out),
         cmocka_unit_test(random_is_even_over_seeds_and_independent_between_calls),
     };

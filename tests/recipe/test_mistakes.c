@@ -73,14 +73,16 @@ TEST(a_decimal_comma_is_never_misread) {
         {"a = 1,500m", 1, 6, "thousands"},
         {"a = (0,5 * x)", 1, 7, "decimal comma"},
         {"a = perlin(wavelength: 1,5km)", 1, 25, "decimal comma"},
-        {"a = perlin(1,5km)", 1, 14, "decimal comma"},
+        {"a = perlin(1,5)", 1, 13, "decimal comma"},
+        {"a = max(x,0,5)", 1, 12, "decimal comma"},
+        {"extent = [2,5km]", 1, 12, "decimal comma"},
         {"a = max(x, 0,5)", 1, 13, "decimal comma"},
         {"a = abs(0,5)", 1, 10, "decimal comma"},
         {"a = terrace(x, 2,5)", 1, 17, "decimal comma"},
         {"a = move(x, [0,5, 1])", 1, 15, "decimal comma"},
     };
     assert_all_refused(mistakes, ESK_COUNT(mistakes));
-    assert_true(evaluate("max(1,5,3) + clamp(x, 0,1) + move(x, [1,2]) + min(0.5,2, 3.5,0.25)", 7, 0) == 12.25f);
+    assert_true(evaluate("max(1,5) + clamp(x, 0,1) + move(x, [1,2]) + min(0.5,2, 3.5,0.25)", 7, 0) == 12.25f);
 }
 
 TEST(mistakes_of_names) {
@@ -122,6 +124,7 @@ TEST(mistakes_in_calls) {
         {"perlin(x)", 1, 8, "cannot vary"},
         {"perlin(9, fractal: rigded)", 1, 20, "did you mean 'ridged'?"},
         {"perlin(9, fractal: 2)", 1, 20, "fbm, ridged, billow"},
+        {"perlin(sqrt(4km))", 1, 8, "product of units"},
         {"sin(3m)", 1, 5, "needs an angle"},
         {"1km + 30deg", 1, 1, "a length and an angle"},
         {"1e30 * 1e30", 1, 1, "more than a value can hold"},
@@ -152,6 +155,7 @@ TEST(mistakes_in_settings_and_special_layers) {
         {"edition = 2", 1, 11, "newer esker"},
         {"edition = 0", 1, 11, "from 1"},
         {"height = \"#fff\"", 1, 10, "height needs a field"},
+        {"height = 30deg", 1, 10, "needs a length"},
         {"color = x", 1, 9, "needs a colour"},
         {"biome = x", 1, 9, "needs a category"},
     };
