@@ -9,6 +9,10 @@
 
 #define MOST_BANDS 200
 
+/// How far to each side of a band's limits its colour fades into the next.
+#define BLENDED_TEMPERATURE 2.0
+#define BLENDED_MOISTURE 0.09
+
 enum { BIOME_TEMPERATURE, BIOME_MOISTURE, BIOME_SEA, BIOME_BEACH, BIOME_ROCK, BIOME_SNOW, BIOME_BANDS };
 
 /// A place belongs to the first band whose limits it is under, or else to the last.
@@ -32,11 +36,11 @@ static const climate_band whittaker_bands[] = {
     {{"desert", 0xe0cb98}, 19, 0.12},
     {{"grassland", 0xb3bb78}, 19, 0.32},
     {{"shrubland", 0x93a868}, 19, 0.46},
-    {{"forest", 0x689453}, 19, 0.76},
+    {{"forest", 0x6a9358}, 19, 0.76},
     {{"rainforest", 0x4a8058}, 19, NO_BAND_LIMIT},
     {{"desert", 0xe0cb98}, NO_BAND_LIMIT, 0.25},
-    {{"savanna", 0xc2b96e}, NO_BAND_LIMIT, 0.58},
-    {{"jungle", 0x3f8347}, NO_BAND_LIMIT, NO_BAND_LIMIT},
+    {{"savanna", 0xbfb878}, NO_BAND_LIMIT, 0.58},
+    {{"jungle", 0x47824c}, NO_BAND_LIMIT, NO_BAND_LIMIT},
 };
 
 /// The classes that a condition gives, whatever the climate, in the order of their parameters.
@@ -109,10 +113,7 @@ static esk_status overlay_biome(const esk_call *call, const esk_value *category,
     return esk_apply(call, ESK_FORMULA_SELECT, operands, index);
 }
 
-static esk_status build_biome(const esk_op *op, const esk_call *call, esk_value *result) {
-    (void)op;
-    climate_bands bands;
-    ESK_TRY(read_bands(call, &bands));
+static esk_status choose_biomes(const esk_call *call, climate_bands bands, esk_value *result) {
     ESK_TRY(list_biomes(call, bands, result));
     esk_value index = esk_number_value(esk_class_index(result, bands.items[bands.count - 1].class.name));
     for (size_t b = bands.count - 1; b-- > 0;) {
@@ -124,6 +125,62 @@ static esk_status build_biome(const esk_op *op, const esk_call *call, esk_value 
         if (call->arguments[BIOME_SEA + g].type != ESK_VALUE_ABSENT)
             ESK_TRY(overlay_biome(call, result, ground_classes[g].name, call->arguments[BIOME_SEA + g], &index));
     return esk_value_node(call, &index, &result->node);
+}
+
+/// Falls from 1 to 0 as `value` passes `limit`.
+static esk_status fade_past(const esk_call *call, esk_value value, double limit, double width, esk_value *share) {
+    const esk_value operands[] = {esk_number_value(limit + width), esk_number_value(limit - width), value};
+    *share = esk_number_value(1);
+    return limit < NO_BAND_LIMIT ? esk_apply(call, ESK_FORMULA_SMOOTHSTEP, operands, share) : ESK_OK;
+}
+
+/// As a node, since the formula that mixes colours does not fold numbers.
+static esk_status biome_color(const esk_call *call, const esk_value *category, const char *name, esk_value *color) {
+    *color = (esk_value){.type = ESK_VALUE_COLOR, .span = call->span};
+    const float bits = (float)category->classes[esk_class_index(category, name)].color;
+    return esk_graph_constant(call->graph, bits, &color->node, call->error);
+}
+
+/// Mixes `share` of the colour of the class `name` into `color`.
+static esk_status tint_with_biome(const esk_call *call, const esk_value *category, const char *name, esk_value share,
+                                  esk_value *color) {
+    esk_value operands[] = {*color, {0}, share};
+    ESK_TRY(biome_color(call, category, name, &operands[1]));
+    ESK_TRY(esk_apply(call, ESK_FORMULA_MIX_COLORS, operands, color));
+    color->type = ESK_VALUE_COLOR;
+    return ESK_OK;
+}
+
+static esk_status blend_biomes(const esk_call *call, climate_bands bands, const esk_value *category, esk_value *color) {
+    const esk_value *given = call->arguments;
+    ESK_TRY(biome_color(call, category, bands.items[bands.count - 1].class.name, color));
+    for (size_t b = bands.count - 1; b-- > 0;) {
+        const climate_band *band = &bands.items[b];
+        esk_value colder, drier, share;
+        ESK_TRY(fade_past(call, given[BIOME_TEMPERATURE], band->temperature, BLENDED_TEMPERATURE, &colder));
+        ESK_TRY(fade_past(call, given[BIOME_MOISTURE], band->moisture, BLENDED_MOISTURE, &drier));
+        ESK_TRY(esk_apply_2(call, ESK_FORMULA_MULTIPLY, colder, drier, &share));
+        ESK_TRY(tint_with_biome(call, category, band->class.name, share, color));
+    }
+    for (size_t g = ESK_COUNT(ground_classes); g-- > 0;)
+        if (given[BIOME_SEA + g].type != ESK_VALUE_ABSENT)
+            ESK_TRY(tint_with_biome(call, category, ground_classes[g].name, given[BIOME_SEA + g], color));
+    return ESK_OK;
+}
+
+static esk_status build_biome(const esk_op *op, const esk_call *call, esk_value *result) {
+    climate_bands bands;
+    esk_value *outputs;
+    ESK_TRY(read_bands(call, &bands));
+    ESK_TAKE(outputs, 2, call->graph->scratch, call->error);
+    ESK_TRY(choose_biomes(call, bands, &outputs[0]));
+    ESK_TRY(blend_biomes(call, bands, &outputs[0], &outputs[1]));
+    for (int i = 0; i < 2; i++)
+        outputs[i].label = op->outputs[i].name;
+    *result = outputs[0];
+    result->outputs = outputs;
+    result->output_count = 2;
+    return ESK_OK;
 }
 
 static const esk_op biome_op = {
@@ -149,7 +206,10 @@ static const esk_op biome_op = {
                                "last.",
                     .takes = ESK_TAKES_LIST,
                     .presence = ESK_OPTIONAL}},
-    .outputs = {{.meaning = "The category."}},
+    .outputs = {{.name = "class", .meaning = "The category."},
+                {.name = "color",
+                 .meaning =
+                     "The classes' colours, fading into one another. A condition between 0 and 1 tints by that much."}},
     .build = build_biome,
 };
 

@@ -39,10 +39,14 @@ enum { MOISTURE_HEIGHT, MOISTURE_WATER, MOISTURE_FLOW, MOISTURE_BASE, MOISTURE_W
 #define UPLAND_MOISTURE 0.35
 #define SHADOW_DRYING 0.7
 #define BANK_MOISTURE 0.4
+#define HOLLOW_MOISTURE 0.25
 
 /// Where half of that is reached, in metres: the height of the ground, and of the barrier upwind.
 #define HALF_UPLAND_HEIGHT 800
 #define HALF_SHADOW_HEIGHT 400
+
+/// And the depth of a hollow, as a share of the radius that it is measured over.
+#define HALF_HOLLOW_DEPTH 0.08
 
 /// A stream waters its banks once it drains this many square metres.
 #define WATERING_FLOW 1e6
@@ -85,19 +89,28 @@ static esk_status add_sea_air(const esk_call *call, esk_value *moisture) {
 }
 
 /// Air rains as it climbs, and comes down dry on the other side.
-static esk_status add_mountain_rain(const esk_call *call, esk_value *moisture) {
+static esk_status add_mountain_rain(const esk_call *call, esk_value surface, esk_value *moisture) {
     const double reach = call->arguments[MOISTURE_REACH].number;
     const esk_lattice lattice = {.filter = &shelter_filter,
                                  .cell = reach / SHADOW_CELLS,
                                  .length = reach,
                                  .bearing = call->arguments[MOISTURE_WIND].number,
                                  .range = shelter_filter.limits};
-    esk_value surface, shelter;
-    ESK_TRY(esk_apply_2(call, ESK_FORMULA_MAX, bare_argument(call, MOISTURE_HEIGHT),
-                        bare_argument(call, MOISTURE_WATER), &surface));
+    esk_value shelter;
     ESK_TRY(esk_add_lattice(call, &lattice, &surface, &shelter));
     ESK_TRY(add_saturating(call, UPLAND_MOISTURE, HALF_UPLAND_HEIGHT, surface, moisture));
     return add_saturating(call, -SHADOW_DRYING, HALF_SHADOW_HEIGHT, shelter, moisture);
+}
+
+/// Water seeps from ridges into hollows, which makes the edges of biomes follow the land.
+static esk_status add_seepage(const esk_call *call, esk_value surface, esk_value *moisture) {
+    const double radius = call->arguments[MOISTURE_BANK].number;
+    esk_value around, depth, rise;
+    ESK_TRY(esk_blur_field(call, &surface, radius, radius / 2, &around));
+    ESK_TRY(esk_apply_2(call, ESK_FORMULA_SUBTRACT, around, surface, &depth));
+    ESK_TRY(esk_apply_2(call, ESK_FORMULA_SUBTRACT, surface, around, &rise));
+    ESK_TRY(add_saturating(call, HOLLOW_MOISTURE, HALF_HOLLOW_DEPTH * radius, depth, moisture));
+    return add_saturating(call, -HOLLOW_MOISTURE, HALF_HOLLOW_DEPTH * radius, rise, moisture);
 }
 
 /// Fresh water is any that stands above sea level, and any stream that drains enough land.
@@ -122,9 +135,12 @@ static esk_status add_banks(const esk_call *call, esk_value *moisture) {
 
 static esk_status build_moisture(const esk_op *op, const esk_call *call, esk_value *result) {
     (void)op;
-    esk_value sum = bare_argument(call, MOISTURE_BASE);
+    esk_value sum = bare_argument(call, MOISTURE_BASE), surface;
+    ESK_TRY(esk_apply_2(call, ESK_FORMULA_MAX, bare_argument(call, MOISTURE_HEIGHT),
+                        bare_argument(call, MOISTURE_WATER), &surface));
     ESK_TRY(add_sea_air(call, &sum));
-    ESK_TRY(add_mountain_rain(call, &sum));
+    ESK_TRY(add_mountain_rain(call, surface, &sum));
+    ESK_TRY(add_seepage(call, surface, &sum));
     ESK_TRY(add_banks(call, &sum));
     return esk_apply(call, ESK_FORMULA_CLAMP, (const esk_value[]){sum, esk_number_value(0), esk_number_value(1)},
                      result);
@@ -164,8 +180,9 @@ static const esk_op moisture_op = {
              .summary = "How wet the land is, from the sea, rivers and rain shadow.",
              .notes = "To `base`, open water around adds up to 0.3, height up to 0.35 and the bank of a river or a "
                       "lake up to 0.4. Higher ground upwind takes away up to 0.7, and half of that when it stands "
-                      "400 m higher.",
-             .reach = "A quarter more than `reach`, or half as much again as `bank`.",
+                      "400 m higher. Hollows gain up to 0.25, and ridges lose as much. Noise in `base` gives a plain "
+                      "woods and clearings.",
+             .reach = "A quarter more than `reach`, or six times `bank` if that is more.",
              .example = "height = 1500m * perlin(wavelength: 9km, octaves: 3)\n"
                         "wet    = moisture(height, wind: 250deg, reach: 6km)"},
     .parameters = {{.name = "height", .meaning = "The ground.", .unit = ESK_UNIT_LENGTH},
@@ -201,7 +218,7 @@ static const esk_op moisture_op = {
                     .low = 1,
                     .high = 1e7},
                    {.name = "bank",
-                    .meaning = "How far a river or a lake waters the land.",
+                    .meaning = "How far a river or a lake waters the land, and the size of the hollows that count.",
                     .takes = ESK_TAKES_NUMBER,
                     .presence = ESK_OPTIONAL,
                     .unit = ESK_UNIT_LENGTH,

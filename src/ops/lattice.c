@@ -114,7 +114,7 @@ static void place_lattice_axis(const lattice_view *view, const double *coordinat
 
 /// Moves on to the next run and gives its tile; or after the last, starts over and returns false.
 static bool next_lattice_run(lattice_axis *axis, int64_t *tile) {
-    if (axis->end == axis->count) {
+    if (axis->end >= axis->count) {
         axis->end = 0;
         return false;
     }

@@ -244,7 +244,9 @@ static size_t get_record(void *user, const char *name, void *bytes, size_t room)
 
 static void put_record(void *user, const char *name, const void *bytes, size_t size) {
     shelf *s = user;
-    struct record *record = find_record(s, name) ? find_record(s, name) : &s->records[s->count++];
+    struct record *record = find_record(s, name);
+    if (!record)
+        record = &s->records[s->count++];
     assert_int_equal(strspn(name, "0123456789abcdef"), 32);
     memcpy(record->name, name, sizeof record->name);
     memcpy(record->bytes, bytes, size);

@@ -36,12 +36,20 @@ TEST(a_mountain_dries_the_land_downwind_alone) {
         (void)snprintf(text, sizeof text, "moisture(1000m * (radial(1500m) > 0), wind: %ddeg)", wind);
         const double east = sin(wind * acos(-1) / 180), north = cos(wind * acos(-1) / 180);
         esk_world *world = make_world(text, NULL);
-        assert_true(sample_at(world, "height", -2500 * east, -2500 * north, 0) < 0.05);
-        assert_near(sample_at(world, "height", 2500 * east, 2500 * north, 0), 0.45, 1e-6);
+        assert_true(sample_at(world, "height", -3500 * east, -3500 * north, 0) < 0.1);
+        assert_near(sample_at(world, "height", 3500 * east, 3500 * north, 0), 0.45, 1e-6);
         assert_near(sample_at(world, "height", 4000 * north, -4000 * east, 0), 0.45, 1e-6);
         assert_near(sample_at(world, "height", -11500 * east, -11500 * north, 0), 0.45, 1e-6);
         esk_world_destroy(world);
     }
+}
+
+TEST(hollows_are_wetter_than_ridges) {
+    // Blurred by 300 m, a wave 1200 m long keeps exp(-pi^2 / 8) of its height. So little reach casts no shadow.
+    const char *ripples = "moisture(800m + 30m * cos(0.3 * x), reach: 1m)";
+    const double depth = 30 * (1 - exp(-acos(-1) * acos(-1) / 8)), seepage = 0.25 * depth / (depth + 24);
+    assert_near(evaluate(ripples, 0, 0), 0.45 + 0.35 * 830 / 1630 - seepage, 1e-3);
+    assert_near(evaluate(ripples, 600, 0), 0.45 + 0.35 * 770 / 1570 + seepage, 1e-3);
 }
 
 TEST(rivers_and_lakes_water_their_banks) {
@@ -50,7 +58,7 @@ TEST(rivers_and_lakes_water_their_banks) {
     assert_near(evaluate(river, 190, 0), 0.45 + 0.4 / 4, 0.002);
     assert_near(evaluate(river, 350, 0), 0.45, 1e-6);
     assert_near(evaluate("moisture(0m, flow: 9e5 * (abs(x) < 40))", 0, 0), 0.45, 1e-6);
-    assert_near(evaluate("moisture(0m, water: abs(x - 250) < 40, bank: 200m)", 390, 0), 0.45 + 0.4 / 4, 0.002);
+    assert_near(evaluate("moisture(0m, water: 0.01 * (abs(x - 250) < 40), bank: 200m)", 390, 0), 0.45 + 0.4 / 4, 0.002);
 }
 
 TEST(moisture_stays_in_range_over_ground_that_is_not_finite) {
@@ -103,6 +111,20 @@ TEST(a_recipes_own_bands_have_their_names_and_colours) {
     esk_world_destroy(world);
 }
 
+TEST(colours_fade_across_a_bands_limits) {
+    esk_world *world = make_world("bands = [[\"cold\", \"#000\", 10, 0.5], [\"warm\", \"#204060\", 0, 0]]\n"
+                                  "color = biome(x, y, snow: (x - 100) / 10, bands: bands).color\n"
+                                  "fixed = biome(30, 0, bands: bands).color",
+                                  NULL);
+    assert_int_equal(sample_at(world, "color", 8, 0.4, 0), 0);
+    assert_int_equal(sample_at(world, "color", 10, 0.4, 0), 0x102030);
+    assert_int_equal(sample_at(world, "color", 10, 0.5, 0), 0x183048);
+    assert_int_equal(sample_at(world, "color", 12, 0.4, 0), 0x204060);
+    assert_int_equal(sample_at(world, "color", 105, 0.4, 0), 0x8a9bac);
+    assert_int_equal(sample_at(world, "fixed", 0, 0, 0), 0x204060);
+    esk_world_destroy(world);
+}
+
 TEST(bad_bands_are_refused_with_their_cause) {
     assert_refused("biome(x, y, bands: [])", ESK_ERROR_RECIPE, "from 1 band");
     assert_refused("biome(x, y, bands: [1])", ESK_ERROR_RECIPE, "band 1 must be a name in quotes");
@@ -117,11 +139,13 @@ int main(void) {
         cmocka_unit_test(a_dry_plain_has_the_base_moisture),
         cmocka_unit_test(the_seas_moisture_fades_inland),
         cmocka_unit_test(a_mountain_dries_the_land_downwind_alone),
+        cmocka_unit_test(hollows_are_wetter_than_ridges),
         cmocka_unit_test(rivers_and_lakes_water_their_banks),
         cmocka_unit_test(moisture_stays_in_range_over_ground_that_is_not_finite),
         cmocka_unit_test(each_climate_has_its_biome),
         cmocka_unit_test(the_first_condition_that_holds_overrides_the_climate),
         cmocka_unit_test(a_recipes_own_bands_have_their_names_and_colours),
+        cmocka_unit_test(colours_fade_across_a_bands_limits),
         cmocka_unit_test(bad_bands_are_refused_with_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
