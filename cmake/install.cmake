@@ -24,8 +24,8 @@ endif()
 esker_install_library(esker "${PROJECT_DESCRIPTION}" "" "-lm ${thread_flag}")
 
 if(ESKER_PROGRAMS)
-  list(JOIN compression_LDFLAGS " " compression_flags)
-  esker_install_library(esker-io "Files for the esker world engine" esker "${compression_flags}")
+  string(JOIN " " io_flags ${compression_LDFLAGS} ${freetype_LDFLAGS})
+  esker_install_library(esker-io "Files for the esker world engine" esker "${io_flags}")
   install(FILES include/esker/io.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/esker)
 
   install(TARGETS esker-cli)

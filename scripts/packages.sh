@@ -14,6 +14,8 @@ build  ninja-build       ninja         runs the build
 build  pkgconf           pkg-config    finds libraries
 build  libdeflate-dev    -             compresses PNG files
 build  zlib1g-dev        -             joins their compressed strips
+build  libfreetype-dev   -             draws the words on maps
+build  fonts-dejavu-core -             a font for them
 build  libjansson-dev    -             JSON
 test   libcmocka-dev     -             the unit tests
 test   python3           -             runs the tests of the command line
@@ -33,6 +35,7 @@ check  clang             clang         the second compiler
 check  libclang-rt-dev   -             the sanitizers and libFuzzer
 check  libsimde-dev      -             runs the AVX-512 kernels on any processor
 check  python3-scipy     -             for an outside judge of realism
+check  gdal-bin          ogr2ogr       an outside reader of GeoJSON and CSV
 check  pngcheck          pngcheck      an outside judge of PNG files
 '
 

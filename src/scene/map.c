@@ -2,6 +2,7 @@
 #include "base/float_mode.h"
 #include "base/maths.h"
 #include "scene/paint.h"
+#include "scene/river_ink.h"
 #include "scene/window.h"
 #include "world/world.h"
 
@@ -21,6 +22,9 @@ static esk_status check_map_style(const esk_map_style *style, esk_error *error) 
     if (!(style->exaggeration >= 0 && isfinite(style->exaggeration)))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the map's exaggeration is %g, and must be finite and not negative",
                         style->exaggeration);
+    if (style->has_contours && !(style->contour_interval > 0 && isfinite(style->contour_interval)))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the contours' interval is %g, and must be finite and above 0",
+                        style->contour_interval);
     return ESK_OK;
 }
 
@@ -35,6 +39,8 @@ static esk_status make_map_tile(const esk_map_subject *subject, esk_map_tile *ti
     ESK_TAKE(tile->water, count, arena, error);
     if (subject->cover)
         ESK_TAKE(tile->cover, count, arena, error);
+    if (subject->rivers)
+        ESK_TAKE(tile->river_ink, count, arena, error);
     return esk_surroundings_init(&tile->around, width, height, arena, error);
 }
 
@@ -42,7 +48,8 @@ static esk_status sample_map_tile(esk_map_tile *tile, esk_grid grid, esk_error *
     const esk_map_subject *subject = tile->subject;
     tile->width = grid.nx;
     const esk_progress progress = grid.progress;
-    esk_stage coarse = esk_stage_of(progress, 0, 1, 16), fine = esk_stage_of(progress, 1, 15, 16);
+    esk_stage coarse = esk_stage_of(progress, 0, 1, 16), fine = esk_stage_of(progress, 1, 14, 16);
+    esk_stage lines = esk_stage_of(progress, 15, 1, 16);
     grid.progress = esk_stage_progress(&coarse);
     if (subject->is_land)
         ESK_TRY(esk_surroundings_sample(&tile->around, subject->world, subject->layer->name, &grid, error));
@@ -56,7 +63,9 @@ static esk_status sample_map_tile(esk_map_tile *tile, esk_grid grid, esk_error *
     grid.i0 -= ESK_TILE_MARGIN, grid.nx += 2 * ESK_TILE_MARGIN;
     grid.j0 -= ESK_TILE_MARGIN, grid.ny += 2 * ESK_TILE_MARGIN;
     grid.progress = esk_stage_progress(&fine);
-    return esk_sample_margin(subject->world, buffers, count, &grid, error);
+    ESK_TRY(esk_sample_margin(subject->world, buffers, count, &grid, error));
+    grid.progress = esk_stage_progress(&lines);
+    return subject->rivers ? esk_ink_rivers(subject->world, subject->rivers, &grid, tile->river_ink, error) : ESK_OK;
 }
 
 static esk_status paint_canvas_row(void *context, size_t row, int lane, esk_error *error) {

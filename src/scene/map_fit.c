@@ -2,12 +2,10 @@
 #include "base/arena.h"
 #include "base/float_mode.h"
 #include "base/maths.h"
+#include "scene/contours.h"
 #include "scene/map_subject.h"
 #include "scene/window.h"
 #include "world/world.h"
-
-/// Probes along the window's longer side, at most.
-#define FIT_PROBES 256
 
 /// Slopes are measured over this many steps, between the sizes of the small and the large forms that are lit.
 #define FIT_BASELINE 6
@@ -18,30 +16,25 @@
 /// Land that is truly steep is allowed to look it.
 #define LEAST_EXAGGERATION 0.25
 
+/// Automatic contours are at least this many pixels apart on a typical slope, and at most this many span the range.
+#define CONTOUR_PIXELS 5
+#define MOST_CONTOURS 40
+
 typedef struct fit_probes {
     size_t count;
     float *here, *east, *north; ///< The last two are a baseline away.
 } fit_probes;
 
-/// Every nth sample of the window.
-static esk_grid probe_lattice(const esk_grid *window) {
-    const int stride = (ESK_MAX(window->nx, window->ny) - 1) / FIT_PROBES + 1;
-    esk_grid lattice = *window;
-    lattice.x_offset += (double)window->i0 * window->step;
-    lattice.y_offset += (double)window->j0 * window->step;
-    lattice.i0 = lattice.j0 = 0;
-    lattice.nx = (window->nx - 1) / stride + 1;
-    lattice.ny = (window->ny - 1) / stride + 1;
-    lattice.step *= stride;
-    return lattice;
+static bool needs_slopes(const esk_map_subject *subject) {
+    return subject->is_land || subject->style.has_contours;
 }
 
 static esk_status sample_probes(const esk_map_subject *subject, fit_probes *probes, esk_arena *arena,
                                 esk_error *error) {
-    const esk_grid lattice = probe_lattice(&subject->window);
+    const esk_grid lattice = esk_probe_lattice(&subject->window);
     probes->count = (size_t)lattice.nx * (size_t)lattice.ny;
     float **sets[] = {&probes->here, &probes->east, &probes->north};
-    const int set_count = subject->is_land ? 3 : 1;
+    const int set_count = needs_slopes(subject) ? 3 : 1;
     for (int set = 0; set < set_count; set++) {
         ESK_TAKE(*sets[set], probes->count, arena, error);
         esk_stage stage = esk_stage_of(subject->window.progress, set, 1, set_count);
@@ -83,8 +76,14 @@ static esk_status fit_style(const esk_world *world, const esk_grid *window, esk_
     fit_probes probes = {0};
     ESK_TRY(sample_probes(&subject, &probes, arena, error));
     style->range = probed_range(&probes);
-    const double rise = subject.is_land ? typical_rise(&probes, style->range.high > 0 ? 0 : -INFINITY) : 0;
-    style->exaggeration = rise > 0 ? ESK_MAX(BEST_LIT_SLOPE * subject.window.step / rise, LEAST_EXAGGERATION) : 1;
+    const double lowest = subject.is_land && style->range.high > 0 ? ESK_MAX(style->range.low, 0) : style->range.low;
+    const double rise = needs_slopes(&subject) ? typical_rise(&probes, lowest) : 0;
+    if (subject.style.has_contours && subject.style.contour_interval == 0) {
+        const double least = ESK_MAX(CONTOUR_PIXELS * rise, (style->range.high - lowest) / MOST_CONTOURS);
+        style->contour_interval = least > 0 ? esk_round_figure(least) : 1;
+    }
+    style->exaggeration =
+        subject.is_land && rise > 0 ? ESK_MAX(BEST_LIT_SLOPE * subject.window.step / rise, LEAST_EXAGGERATION) : 1;
     return ESK_OK;
 }
 

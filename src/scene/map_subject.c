@@ -33,6 +33,10 @@ esk_status esk_read_map_subject(const esk_world *world, const esk_grid *window, 
         const esk_layer *color = layer_of_kind(world, "color", ESK_KIND_COLOR);
         subject->cover = color ? color : layer_of_kind(world, "biome", ESK_KIND_CATEGORY);
         subject->water = layer_of_kind(world, "water", ESK_KIND_FIELD);
+        const esk_layer *rivers = layer_of_kind(world, "rivers", ESK_KIND_FEATURES);
+        subject->rivers = rivers && rivers->shape == ESK_SHAPE_LINE ? rivers : NULL;
     }
+    if (subject->style.has_contours && !esk_holds_amounts(subject->layer))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "contours need a field, and '%s' is not one", subject->layer->name);
     return ESK_OK;
 }

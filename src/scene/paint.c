@@ -3,7 +3,7 @@
 #include "scene/paint.h"
 
 #include "base/maths.h"
-#include "scene/palette.h"
+#include "scene/contours.h"
 
 /// Unit vectors to the lights, and their weights. The side lights model the slopes that the main one only grazes.
 static const struct map_light {
@@ -44,6 +44,9 @@ static const esk_rgb sun_gain = {1.7F, 1.55F, 1.25F};
 /// How much the water darkens where it meets the land, which draws the shore as a fine line.
 #define SHORE_LINE 0.40F
 
+/// The distance from the shore, in pixels, that stands for any greater.
+#define OPEN_WATER 2.0F
+
 /// Land that rises this high, in metres, spans the whole ramp, up to snow. Lower land spans less, but not under this.
 #define SNOWY_SUMMIT 1500.0
 #define LEAST_LAND_RAMP 0.58
@@ -69,6 +72,16 @@ static paint_scales scales_of(const esk_map_subject *subject) {
     const double deepest = ESK_MAX(-range.low, (range.high - range.low) / 2);
     return (paint_scales){(float)base, per_span(ramp, range.high - base), per_span(1, deepest),
                           per_span(subject->style.exaggeration, subject->window.step)};
+}
+
+static esk_rgb color_on_scale(const esk_map_subject *subject, const paint_scales *scales, float value) {
+    return esk_ramp_color(subject->is_land ? ESK_RAMP_LAND : ESK_RAMP_FIELD,
+                          (value - scales->base) * scales->per_height);
+}
+
+esk_rgb esk_scale_color(const esk_map_subject *subject, float value) {
+    const paint_scales scales = scales_of(subject);
+    return color_on_scale(subject, &scales, value);
 }
 
 /// The colour that a sample of a category or a colour layer names.
@@ -126,7 +139,7 @@ static float offshore_distance(const esk_map_tile *tile, int n, int pitch) {
     const float east = depth_at(tile, n + 1), west = depth_at(tile, n - 1);
     const float north = depth_at(tile, n + pitch), south = depth_at(tile, n - pitch);
     const int wet_neighbours = (east > 0) + (west > 0) + (north > 0) + (south > 0);
-    const float far = depth > 0 ? 2 : -2;
+    const float far = depth > 0 ? OPEN_WATER : -OPEN_WATER;
     if (wet_neighbours == (depth > 0 ? 4 : 0))
         return far;
     const float change = sqrtf((east - west) * (east - west) + (north - south) * (north - south)) / 2;
@@ -138,7 +151,7 @@ static float offshore_distance(const esk_map_tile *tile, int n, int pitch) {
 static esk_rgb ground_color(const esk_map_tile *tile, int n, int pitch, const paint_scales *scales) {
     const esk_layer *cover = tile->subject->cover;
     if (!cover)
-        return esk_ramp_color(ESK_RAMP_LAND, (tile->values[n] - scales->base) * scales->per_height);
+        return color_on_scale(tile->subject, scales, tile->values[n]);
     esk_rgb color = named_color(cover, tile->cover[n]);
     float weight = depth_at(tile, n) > 0 ? 0 : OWN_CLASS_WEIGHT;
     if (weight > 0 && cover->kind == ESK_KIND_COLOR)
@@ -158,15 +171,28 @@ static esk_rgb water_color(float depth, float offshore, float light, const paint
     return lit_color(esk_ramp_color(ESK_RAMP_WATER, deepness), 1 + (light - 1) * relief - shore);
 }
 
+static esk_rgb with_contours(const esk_map_tile *tile, int n, esk_rgb color) {
+    const esk_map_style *style = &tile->subject->style;
+    if (!style->has_contours)
+        return color;
+    const float ink = esk_contour_ink(&tile->values[n], tile->width + 2 * ESK_TILE_MARGIN, style->contour_interval);
+    return esk_rgb_mix(color, esk_rgb_of(ESK_CONTOUR_COLOR), ink);
+}
+
 static esk_rgb land_pixel(const esk_map_tile *tile, int n, esk_surrounding around, const paint_scales *scales) {
     const int pitch = tile->width + 2 * ESK_TILE_MARGIN;
     const float light = light_on(&tile->values[n], pitch, around, scales->per_rise);
     const float offshore = offshore_distance(tile, n, pitch), wetness = esk_saturate(0.5F + offshore);
-    if (wetness == 1)
-        return water_color(depth_at(tile, n), offshore, light, scales);
-    const esk_rgb ground = lit_color(ground_color(tile, n, pitch, scales), light);
-    return wetness == 0 ? ground
-                        : esk_rgb_mix(ground, water_color(depth_at(tile, n), offshore, light, scales), wetness);
+    esk_rgb color = {0};
+    if (wetness < 1)
+        color = with_contours(tile, n, lit_color(ground_color(tile, n, pitch, scales), light));
+    if (wetness > 0)
+        color = esk_rgb_mix(color, water_color(depth_at(tile, n), offshore, light, scales), wetness);
+    // A line ends where the water is wide enough to show by itself.
+    const float river = tile->river_ink ? tile->river_ink[n] * esk_saturate(OPEN_WATER - offshore) : 0;
+    return river > 0
+               ? esk_rgb_mix(color, lit_color(esk_rgb_of(ESK_RIVER_COLOR), 1 + (light - 1) * SHALLOW_RELIEF), river)
+               : color;
 }
 
 void esk_paint_row(const esk_map_tile *tile, int j, uint8_t *rgb) {
@@ -181,11 +207,9 @@ void esk_paint_row(const esk_map_tile *tile, int j, uint8_t *rgb) {
         else if (subject->is_land)
             color = land_pixel(tile, first + i, esk_surrounding_at(&tile->around, i, j), &scales);
         else if (esk_holds_amounts(subject->layer))
-            color = esk_ramp_color(ESK_RAMP_FIELD, (value - scales.base) * scales.per_height);
+            color = with_contours(tile, first + i, color_on_scale(subject, &scales, value));
         else
             color = named_color(subject->layer, value);
-        *rgb++ = (uint8_t)(color.r + 0.5F);
-        *rgb++ = (uint8_t)(color.g + 0.5F);
-        *rgb++ = (uint8_t)(color.b + 0.5F);
+        esk_rgb_store(color, rgb + 3 * (size_t)i);
     }
 }

@@ -14,6 +14,9 @@ typedef struct esk_rgb {
 /// Shown where a value is not a number. No ramp comes near it.
 #define ESK_MISSING_COLOR 0xff00ffU
 
+#define ESK_CONTOUR_COLOR 0x4a3018U
+#define ESK_RIVER_COLOR 0x4a9cc8U
+
 typedef enum esk_ramp {
     ESK_RAMP_LAND,  ///< From the coast to snow.
     ESK_RAMP_WATER, ///< From the shallows to the deep.
@@ -29,6 +32,12 @@ static inline esk_rgb esk_rgb_of(uint32_t color) {
 
 static inline esk_rgb esk_rgb_mix(esk_rgb a, esk_rgb b, float share) {
     return (esk_rgb){a.r + (b.r - a.r) * share, a.g + (b.g - a.g) * share, a.b + (b.b - a.b) * share};
+}
+
+static inline void esk_rgb_store(esk_rgb color, uint8_t rgb[3]) {
+    rgb[0] = (uint8_t)(color.r + 0.5F);
+    rgb[1] = (uint8_t)(color.g + 0.5F);
+    rgb[2] = (uint8_t)(color.b + 0.5F);
 }
 
 /// `value` held to 0..1; NaN gives 0.

@@ -5,6 +5,9 @@
 /// How many samples past the end of the world are read at once.
 #define MARGIN_RUN 256
 
+/// Probes along the window's longer side, at most.
+#define MOST_PROBES 256
+
 static double window_position(int64_t index, double step, double offset) {
     return (double)index * step + offset;
 }
@@ -76,6 +79,18 @@ esk_status esk_sample_margin(const esk_world *world, const esk_layer_buffer *buf
             sample_margin_run(world, buffers, buffer_count, grid, first, ESK_MIN(count - first, MARGIN_RUN), error));
     }
     return ESK_OK;
+}
+
+esk_grid esk_probe_lattice(const esk_grid *window) {
+    const int stride = (ESK_MAX(window->nx, window->ny) - 1) / MOST_PROBES + 1;
+    esk_grid lattice = *window;
+    lattice.x_offset += (double)window->i0 * window->step;
+    lattice.y_offset += (double)window->j0 * window->step;
+    lattice.i0 = lattice.j0 = 0;
+    lattice.nx = (window->nx - 1) / stride + 1;
+    lattice.ny = (window->ny - 1) / stride + 1;
+    lattice.step *= stride;
+    return lattice;
 }
 
 esk_stage esk_stage_of(esk_progress whole, double done, double amount, double total) {
