@@ -125,7 +125,7 @@ static const esk_op scatter_op = {
              .summary = "Points spread evenly but in no order, such as trees or boulders.",
              .notes = "The places are a Poisson-disc pattern that only the seed, the salt and `spacing` decide, so "
                       "changing `density` or `on` never moves or renumbers a point. At full density there are about "
-                      "0.62 points for each `spacing` squared. None lies where `on` is not finite. A `detail` of more "
+                      "0.65 points for each `spacing` squared. None lies where `on` is not finite. A `detail` of more "
                       "than twice `spacing` leaves points out.",
              .reach = "Within squares 45 times `spacing` across.",
              .example = "height = 200m * perlin(wavelength: 1km, octaves: 5)\n"

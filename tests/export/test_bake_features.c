@@ -60,6 +60,28 @@ TEST(a_file_restores_each_point_of_the_window_once_and_to_the_bit) {
     assert_files_equal("height.f32", "alone.f32");
 }
 
+TEST(a_line_across_several_patches_is_written_once_and_whole) {
+    const double width = 2;
+    const esk_feature lines[] = {
+        {1, (const esk_vertex[]){{130, 20, 9}, {-30, -20, 8}}, 2, NULL, 0, &width},
+        {2, (const esk_vertex[]){{0, 0, 9}, {0, 150, 8}}, 2, NULL, 0, &width},
+        {3, (const esk_vertex[]){{-150, 120, 9}, {-100, 121, 8}}, 2, NULL, 0, &width},
+        {4, (const esk_vertex[]){{200, 0, 9}, {300, 0, 8}}, 2, NULL, 0, &width},
+        {0},
+    };
+    esk_world *world = make_world("rivers = scatter(on: 0, spacing: 1m)", NULL);
+    replace_with_lines(world, "rivers", lines);
+    const esk_grid window = {.size = sizeof window, .i0 = -1, .j0 = -1, .nx = 4, .ny = 4, .nz = 1, .step = 100};
+    const esk_bake_request request = {
+        .size = sizeof request, .outputs = &(esk_output){"rivers", "a.csv"}, .output_count = 1};
+    ASSERT_OK(esk_bake(world, &window, &request, &error), error);
+    esk_world_destroy(world);
+    assert_file_holds("a.csv", "id,WKT,width\n"
+                               "0x0000000000000001,\"LINESTRING Z (130 20 9,-30 -20 8)\",2\n"
+                               "0x0000000000000002,\"LINESTRING Z (0 0 9,0 150 8)\",2\n"
+                               "0x0000000000000003,\"LINESTRING Z (-150 120 9,-100 121 8)\",2\n");
+}
+
 static void assert_nothing_baked(esk_grid window, esk_output output, esk_status status, const char *cause) {
     const esk_output outputs[] = {{"trees", "old.csv"}, {NULL, "height.png"}, output};
     assert_int_equal(bake(woods, window, outputs, 3), status);
@@ -89,6 +111,7 @@ TEST(a_bake_that_fails_leaves_no_file_of_either_kind) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_file_restores_each_point_of_the_window_once_and_to_the_bit),
+        FOLDER_TEST(a_line_across_several_patches_is_written_once_and_whole),
         FOLDER_TEST(a_bake_that_fails_leaves_no_file_of_either_kind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

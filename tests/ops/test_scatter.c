@@ -17,7 +17,7 @@ static void assert_spaced_and_packed(esk_interval side) {
     static esk_vertex places[12000];
     const size_t count = esk_feature_count(found);
     // Darts thrown for ever cover 54.7% of the plane with discs: 0.697 points for each spacing squared.
-    assert_in_range(count, 0.61 * 120 * 120, 0.697 * 120 * 120);
+    assert_in_range(count, 0.64 * 120 * 120, 0.697 * 120 * 120);
     double least = INFINITY;
     for (size_t a = 0; a < count; a++) {
         places[a] = place_of(found, a);

@@ -1,6 +1,9 @@
 #include "support/features.h"
 
 #include "base/hash.h"
+#include "world/parts.h"
+
+#include <math.h>
 
 esk_features *find_features(const esk_world *world, const char *layer, esk_interval x, esk_interval y, double detail) {
     const esk_area_query query = {.size = sizeof query, .x = x, .y = y, .detail = detail};
@@ -35,6 +38,23 @@ void assert_features_equal(const esk_feature *a, const esk_feature *b, size_t at
     assert_memory_equal(a->attributes, b->attributes, attribute_count * sizeof *a->attributes);
     for (size_t ring = 0; ring < a->ring_count; ring++)
         assert_int_equal(a->ring_ends[ring], b->ring_ends[ring]);
+}
+
+static esk_status list_lines(const void *data, const esk_work *work, int64_t i, int64_t j, double detail,
+                             esk_feature_sink *sink, esk_error *error) {
+    (void)work, (void)detail;
+    for (const esk_feature *line = data; line->vertices; line++)
+        if (floor(line->vertices->x / 10) == (double)i && floor(line->vertices->y / 10) == (double)j)
+            ESK_TRY(esk_emit_feature(sink, line, error));
+    return ESK_OK;
+}
+
+void replace_with_lines(esk_world *world, const char *layer, const esk_feature *lines) {
+    static const char *const names[] = {"width"};
+    const esk_feature_source source = {ESK_SHAPE_LINE, names, 1, 10, 200, list_lines, lines};
+    esk_world_layer *own = &world->layers.items[esk_find_layer(world, layer, NULL) - world->layers.items];
+    own->layer.shape = ESK_SHAPE_LINE, own->layer.attribute_names = names, own->layer.attribute_count = 1;
+    world->graph.nodes.items[own->node].data = esk_arena_copy(&world->arena, &source, sizeof source, NULL);
 }
 
 bool is_feature_layer(const char *text, const char *layer) {

@@ -12,6 +12,10 @@ const esk_feature *feature_with_id(const esk_features *features, uint64_t id);
 
 void assert_features_equal(const esk_feature *a, const esk_feature *b, size_t attribute_count);
 
+/// Turns a layer of features into the given lines, each with the one attribute `width`. `lines` ends at one with no
+/// vertices, and must outlive the world. They may stray 200 m from their first vertex, and squares are 10 m across.
+void replace_with_lines(esk_world *world, const char *layer, const esk_feature *lines);
+
 bool is_feature_layer(const char *text, const char *layer);
 
 /// Fails unless parts of a few areas, near and far, find what the wholes do, on every instruction set and with one
