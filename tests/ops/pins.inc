@@ -96,3 +96,4 @@
 {"temperature", 0xff725f1fb8125b91},
 {"moisture", 0xf28702423252584b},
 {"biome", 0xa0fb27ac25d91b16},
+{"scatter", 0x7189391fb1266dae},
