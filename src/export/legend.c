@@ -9,7 +9,7 @@
 #include <string.h>
 
 /// The most steps of a colour scale, roughly.
-#define LEGEND_STEPS 7
+#define LEGEND_STEPS 10
 
 typedef struct legend_row {
     esk_rgb color;
