@@ -67,9 +67,10 @@ static double fit_power_law(const channel_readings *readings) {
             end++, count++;
         if (count < CHANNELS_FOR_A_BIN)
             continue;
-        log_areas[points] = esk_log2((binned[(count - 1) / 2].area + binned[count / 2].area) / 2.0);
+        const channel_reading *below = &binned[(count - 1) / 2], *above = &binned[count / 2];
+        log_areas[points] = esk_log2((below->area + above->area) / 2.0);
         qsort(binned, count, sizeof *binned, by_channel_value);
-        log_values[points++] = esk_log2((binned[(count - 1) / 2].value + binned[count / 2].value) / 2);
+        log_values[points++] = esk_log2((below->value + above->value) / 2);
     }
     return points < BINS_FOR_A_LAW ? NAN : least_squares_slope(log_areas, log_values, points);
 }
