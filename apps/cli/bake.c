@@ -27,11 +27,6 @@ static short_text range_end_text(const esk_file_report *report, double end) {
     return report->range_source == ESK_RANGE_MEASURED ? float_text((float)end) : double_text(end);
 }
 
-static bool holds_features(const cli_call *call, const char *name) {
-    const esk_layer *layer = esk_world_find_layer(call->world, name, NULL);
-    return layer && layer->kind == ESK_KIND_FEATURES;
-}
-
 static json_t *json_file(const bake_run *run, const esk_file_report *report) {
     static const char *const sources[] = {
         [ESK_RANGE_GIVEN] = "given", [ESK_RANGE_RECIPE] = "recipe", [ESK_RANGE_MEASURED] = "measured"};

@@ -148,8 +148,26 @@ esk_status read_call(size_t count, char **words, cli_call *call, esk_error *erro
     return call->command && !call->wants_version ? check_call(call, error) : ESK_OK;
 }
 
+bool holds_features(const cli_call *call, const char *name) {
+    const esk_layer *layer = esk_world_find_layer(call->world, name, NULL);
+    return layer && layer->kind == ESK_KIND_FEATURES;
+}
+
+esk_status find_sampled_layer(const cli_call *call, const char *name, const esk_layer **layer, esk_error *error) {
+    *layer = esk_world_find_layer(call->world, name, error);
+    if (!*layer)
+        return ESK_ERROR_ARGUMENT;
+    if ((*layer)->kind == ESK_KIND_FEATURES)
+        return REFUSE(error,
+                      "'%.80s' is a set of features, and %s needs a value at each position; "
+                      "'esker bake' writes features, with: -o %.80s=%.80s.geojson",
+                      name, call->command->name, name, name);
+    return ESK_OK;
+}
+
 void release_call(cli_call *call) {
     esk_world_destroy(call->world);
+    esk_folder_store_close(call->store);
     free(call->operands);
     free(call->overrides);
     free(call->outputs);

@@ -17,7 +17,9 @@ struct cli_call {
     const char *expression; ///< A recipe in its place, or NULL.
     esk_world_options world_options;
     esk_override *overrides;
-    esk_world *world; ///< Open by the time that a command which takes one runs.
+    const char *cache_folder; ///< May be NULL.
+    esk_store *store;         ///< In that folder.
+    esk_world *world;         ///< Open by the time that a command which takes one runs.
 
     const char *layer;
     esk_window_request window;
@@ -25,10 +27,18 @@ struct cli_call {
     esk_interval range;
     esk_output *outputs;
     size_t output_count;
+    double contour_interval; ///< 0 to have it chosen.
+    const char *font;
 };
 
 /// Reads the words after the program's name. Even when it fails, `given[OPTION_JSON]` is right.
 esk_status read_call(size_t count, char **words, cli_call *call, esk_error *error);
+
+/// Whether there is a layer of that name, and it is a set of features.
+bool holds_features(const cli_call *call, const char *name);
+
+/// Finds a layer that has a value at each position. For one of features, it says how to get them.
+esk_status find_sampled_layer(const cli_call *call, const char *name, const esk_layer **layer, esk_error *error);
 
 void release_call(cli_call *call);
 

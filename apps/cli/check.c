@@ -10,10 +10,14 @@
 #define NAME_WIDTH 14
 
 static const char *const kind_names[] = {
-    [ESK_KIND_CONSTANT] = "constant",
-    [ESK_KIND_FIELD] = "field",
-    [ESK_KIND_CATEGORY] = "category",
-    [ESK_KIND_COLOR] = "color",
+    [ESK_KIND_CONSTANT] = "constant", [ESK_KIND_FIELD] = "field",       [ESK_KIND_CATEGORY] = "category",
+    [ESK_KIND_COLOR] = "color",       [ESK_KIND_FEATURES] = "features",
+};
+
+static const char *const shape_names[] = {
+    [ESK_SHAPE_POINT] = "point",
+    [ESK_SHAPE_LINE] = "line",
+    [ESK_SHAPE_POLYGON] = "polygon",
 };
 
 static json_t *json_layer(const esk_layer *layer) {
@@ -21,8 +25,13 @@ static json_t *json_layer(const esk_layer *layer) {
     for (size_t n = 0; n < layer->class_count; n++)
         json_array_append_new(classes, json_pack("{s:o, s:s}", "name", json_text(layer->classes[n].name), "color",
                                                  color_text(layer->classes[n].color).text));
-    return json_pack("{s:o, s:s, s:b, s:o*}", "name", json_text(layer->name), "kind", kind_names[layer->kind], "volume",
-                     layer->is_volume, "classes", classes);
+    const bool has_features = layer->kind == ESK_KIND_FEATURES;
+    json_t *attributes = has_features ? json_array() : NULL;
+    for (size_t n = 0; n < layer->attribute_count; n++)
+        json_array_append_new(attributes, json_text(layer->attribute_names[n]));
+    return json_pack("{s:o, s:s, s:b, s:o*, s:s*, s:o*}", "name", json_text(layer->name), "kind",
+                     kind_names[layer->kind], "volume", layer->is_volume, "classes", classes, "shape",
+                     has_features ? shape_names[layer->shape] : NULL, "attributes", attributes);
 }
 
 static json_t *json_parameter(const esk_parameter *parameter) {
@@ -96,6 +105,10 @@ static void print_layers(const esk_world *world) {
         print("%s%s", kind_names[layer->kind], layer->is_volume ? " in 3D" : "");
         for (size_t index = 0; index < layer->class_count; index++)
             print("%s%s", index == 0 ? ": " : ", ", layer->classes[index].name);
+        if (layer->kind == ESK_KIND_FEATURES)
+            print(": %ss", shape_names[layer->shape]);
+        for (size_t index = 0; index < layer->attribute_count; index++)
+            print("%s%s", index == 0 ? " with " : ", ", layer->attribute_names[index]);
         print("\n");
     }
 }

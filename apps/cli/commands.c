@@ -18,12 +18,18 @@ const cli_option cli_options[OPTION_COUNT] = {
                        read_detail},
     [OPTION_RANGE] = {"--range", NULL, "LO,HI",
                       "The values that the ends of a PNG's greys or a map's colours stand for.", read_range},
+    [OPTION_CONTOURS] = {"--contours", NULL, "LEN|auto", "Draws contours this far apart in height.", read_contours},
+    [OPTION_SCALE_BAR] = {"--scale-bar", NULL, NULL, "Draws a scale bar.", NULL},
+    [OPTION_LEGEND] = {"--legend", NULL, NULL, "Draws a legend: the classes in view, or the colour scale.", NULL},
+    [OPTION_FONT] = {"--font", NULL, "FILE", "The font for their words; by default, one of the system's.", read_font},
     [OPTION_SEED] = {"--seed", NULL, "N", "Replaces the recipe's seed.", read_seed},
     [OPTION_SET] = {"--set", NULL, "NAME=VALUE", "Replaces a parameter or a setting. Repeat it for several.", read_set},
     [OPTION_THREADS] = {"--threads", NULL, "N", "How many; by default, one per processor. Never changes the result.",
                         read_threads},
     [OPTION_SIMD] = {"--simd", NULL, "NAME", "scalar, sse2, avx2, avx512 or neon. Never changes the result.",
                      read_simd},
+    [OPTION_CACHE] = {"--cache", NULL, "DIR",
+                      "Keeps computed tiles in a folder, for later runs. Never changes the result.", read_cache},
     [OPTION_MARKDOWN] = {"--markdown", NULL, NULL, "Prints the whole reference as Markdown.", NULL},
     [OPTION_JSON] = {"--json", NULL, NULL, "Prints one JSON document on standard output.", NULL},
     [OPTION_QUIET] = {"--quiet", "-q", NULL, "Shows no progress; only warnings and errors.", NULL},
@@ -33,7 +39,7 @@ const cli_option cli_options[OPTION_COUNT] = {
 #define WITH(option) (1U << OPTION_##option)
 #define COMMON_OPTIONS (WITH(JSON) | WITH(QUIET) | WITH(HELP))
 #define WORLD_OPTIONS (COMMON_OPTIONS | WITH(EXPRESSION) | WITH(SEED) | WITH(SET) | WITH(THREADS) | WITH(SIMD))
-#define SAMPLING_OPTIONS (WORLD_OPTIONS | WITH(LAYER) | WITH(DETAIL))
+#define SAMPLING_OPTIONS (WORLD_OPTIONS | WITH(LAYER) | WITH(DETAIL) | WITH(CACHE))
 #define WINDOW_OPTIONS (SAMPLING_OPTIONS | WITH(SIZE) | WITH(STEP) | WITH(ORIGIN))
 #define FILE_OPTIONS (WINDOW_OPTIONS | WITH(OUTPUT) | WITH(RANGE))
 
@@ -43,8 +49,9 @@ static const cli_command commands[] = {
         .usage = "WORLD -o [LAYER=]FILE...",
         .summary = "Write layers to files",
         .details = "The extension picks the format: .png (16-bit grey; RGB for a colour, a palette for a category), "
-                   ".npy or .f32 (little-endian floats). Rows run from north to south. Unless told, the window is the "
-                   "whole extent, or a stretch of an endless world around the origin.",
+                   ".npy or .f32 (little-endian floats). Rows run from north to south. Features, such as rivers or "
+                   "trees, go to .geojson or .csv, in world metres. Unless told, the window is the whole extent, or a "
+                   "stretch of an endless world around the origin.",
         .examples = "esker bake island -o island.png\n"
                     "esker bake island --size 513 -o height.npy -o water=water.npy\n"
                     "esker bake hills --origin -512,0 --step 2m --size 257 --range -200,800 -o west.png\n"
@@ -60,9 +67,9 @@ static const cli_command commands[] = {
         .details = "The land takes its colour from the layer color, else from biome, else from its height, and is wet "
                    "below water, else below 0. With --layer, any other layer is shown by itself.",
         .examples = "esker map island -o island.png\n"
-                    "esker map island --seed 12 --size 2048 -o twelve.png\n"
+                    "esker map island --seed 12 --contours 100m --scale-bar --legend -o twelve.png\n"
                     "esker map -e 'perlin(wavelength: 100, octaves: 6)' --size 800x600 -o noise.png\n",
-        .options = FILE_OPTIONS,
+        .options = FILE_OPTIONS | WITH(CONTOURS) | WITH(SCALE_BAR) | WITH(LEGEND) | WITH(FONT),
         .takes_world = true,
         .run = run_map,
     },

@@ -4,6 +4,7 @@
 #include "progress.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -17,9 +18,24 @@ static void hold_closed_streams(void) {
 
 static esk_status open_world(cli_call *call, esk_error *error) {
     call->world_options.loader = esk_file_loader();
+    if (call->cache_folder && esk_folder_store_open(call->cache_folder, &call->store, error) != ESK_OK)
+        return locate_failure(error, "--cache");
+    call->world_options.store = call->store;
     if (call->expression)
         return esk_world_create(call->expression, &call->world_options, &call->world, error);
     return esk_world_open(call->source, &call->world_options, &call->world, error);
+}
+
+static void report_cache(const cli_call *call) {
+    const esk_cache_report cache = esk_world_cache(call->world);
+    if (json_results())
+        add_results(json_pack("{s:{s:I, s:I}}", "cache", "tiles_made", (json_int_t)cache.tiles_made, "tiles_loaded",
+                              (json_int_t)cache.tiles_loaded));
+    else if (!call->given[OPTION_QUIET])
+        tell("cache: tiles read %" PRIu64 ", computed %" PRIu64, cache.tiles_loaded, cache.tiles_made);
+    esk_error loss;
+    if (esk_folder_store_status(call->store, &loss) != ESK_OK)
+        warn("--cache: not every tile was kept: %s", loss.message);
 }
 
 static void show_version(void) {
@@ -42,7 +58,10 @@ static esk_status run_call(cli_call *call, esk_error *error) {
         return REFUSE(error, "a command is needed; try 'esker map island -o island.png', or 'esker --help' for more");
     if (call->command->takes_world)
         TRY(open_world(call, error));
-    return call->command->run(call, error);
+    TRY(call->command->run(call, error));
+    if (call->store)
+        report_cache(call);
+    return ESK_OK;
 }
 
 int main(int count, char **words) {

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 /// Reads digits alone, where strtoull would also take spaces and a sign, and moves `*text` past them.
 static bool take_whole_number(const char **text, uint64_t most, uint64_t *number) {
@@ -116,6 +117,31 @@ esk_status read_range(cli_call *call, char *text, esk_error *error) {
         return REFUSE(error, "the low end, %g, is not below the high end, %g", ends[0], ends[1]);
     call->range = (esk_interval){ends[0], ends[1]};
     return ESK_OK;
+}
+
+esk_status read_contours(cli_call *call, char *text, esk_error *error) {
+    call->contour_interval = 0;
+    if (strcasecmp(text, "auto") == 0)
+        return ESK_OK;
+    if (esk_parse_number(text, ESK_UNIT_ANY, &call->contour_interval, NULL) != ESK_OK || !(call->contour_interval > 0))
+        return REFUSE(error, "'%.200s' is neither an interval above 0, such as 50m, nor auto", text);
+    return ESK_OK;
+}
+
+static esk_status read_path(const char *text, const char **path, esk_error *error) {
+    *path = text;
+    return text[0] == '\0' ? REFUSE(error, "the path is empty") : ESK_OK;
+}
+
+esk_status read_font(cli_call *call, char *text, esk_error *error) {
+    return read_path(text, &call->font, error);
+}
+
+esk_status read_cache(cli_call *call, char *text, esk_error *error) {
+    struct stat found;
+    if (stat(text, &found) == 0 && !S_ISDIR(found.st_mode))
+        return REFUSE(error, "'%.200s' is not a folder", text);
+    return read_path(text, &call->cache_folder, error);
 }
 
 esk_status read_seed(cli_call *call, char *text, esk_error *error) {

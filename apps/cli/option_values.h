@@ -12,9 +12,12 @@ esk_status read_step(cli_call *call, char *text, esk_error *error);
 esk_status read_origin(cli_call *call, char *text, esk_error *error);
 esk_status read_detail(cli_call *call, char *text, esk_error *error);
 esk_status read_range(cli_call *call, char *text, esk_error *error);
+esk_status read_contours(cli_call *call, char *text, esk_error *error);
+esk_status read_font(cli_call *call, char *text, esk_error *error);
 esk_status read_seed(cli_call *call, char *text, esk_error *error);
 esk_status read_set(cli_call *call, char *text, esk_error *error);
 esk_status read_threads(cli_call *call, char *text, esk_error *error);
 esk_status read_simd(cli_call *call, char *text, esk_error *error);
+esk_status read_cache(cli_call *call, char *text, esk_error *error);
 
 #endif

@@ -98,9 +98,8 @@ static esk_status sample_input(sampler *run, esk_error *error) {
 }
 
 esk_status run_sample(const cli_call *call, esk_error *error) {
-    const esk_layer *layer = esk_world_find_layer(call->world, call->layer, error);
-    if (!layer)
-        return error->status;
+    const esk_layer *layer;
+    TRY(find_sampled_layer(call, call->layer, &layer, error));
     sampler *run = memset(resize(NULL, 1, sizeof *run), 0, sizeof *run);
     run->call = call, run->layer = layer;
     run->lines.take = take_point_line, run->lines.user = run;

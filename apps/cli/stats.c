@@ -141,8 +141,8 @@ static void print_stats(const char *layer, const stats_report *report) {
 }
 
 esk_status run_stats(const cli_call *call, esk_error *error) {
-    if (!esk_world_find_layer(call->world, call->layer, error))
-        return error->status;
+    const esk_layer *layer;
+    TRY(find_sampled_layer(call, call->layer, &layer, error));
     esk_grid window;
     TRY(plan_window(call, call->layer, &window, error));
 

@@ -4,9 +4,16 @@
 #include "numbers.h"
 #include "output.h"
 
+/// The step in an endless world that has only features, and so no field to take its scale from.
+#define FEATURES_STEP 1
+
 esk_status plan_window(const cli_call *call, const char *layer, esk_grid *window, esk_error *error) {
     esk_window_request request = call->window;
     request.layer = layer;
+    const bool has_scale = esk_world_describe(call->world)->has_extent || !holds_features(call, layer) ||
+                           esk_world_find_layer(call->world, "height", NULL);
+    if (request.step == 0 && !has_scale)
+        request.step = FEATURES_STEP;
     *window = (esk_grid)ESK_GRID_DEFAULT;
     window->detail = call->detail;
     return esk_plan_window(call->world, &request, window, error);

@@ -11,7 +11,7 @@ CLI = SOURCE / "apps/cli"
 
 
 def long_options(text):
-    return set(re.findall(r"(?<![\w-])--[a-z]+", text))
+    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
 
 
 class Manuals(Case):
@@ -29,7 +29,7 @@ class Manuals(Case):
         for name, options in self.options.items():
             text = self.esker(name, "--help").out
             self.assertEqual(text, self.esker("help", name).out)
-            self.assertEqual(set(re.findall(r"^  (?:-\w,|   ) (--\w+)", text, re.M)), options)
+            self.assertEqual(set(re.findall(r"^  (?:-\w,|   ) (--[\w-]+)", text, re.M)), options)
 
     def test_every_example_in_the_help_works(self):
         (self.folder / "esker").symlink_to(ESKER)
@@ -77,7 +77,8 @@ class Manuals(Case):
     def test_fish_completes_each_commands_options(self):
         text = (CLI / "completions/esker.fish").read_text()
         found = {name: set() for name in re.findall(r"-n __fish_use_subcommand -a (\w+)", text)}
-        for names, option in re.findall(r"^complete -c esker (?:-n '\w+ ([\w ]+)' )?(?:-s \w )?-l (\w+)", text, re.M):
+        pattern = r"^complete -c esker (?:-n '\w+ ([\w ]+)' )?(?:-s \w )?-l ([\w-]+)"
+        for names, option in re.findall(pattern, text, re.M):
             for name in names.split() or found:
                 found[name].add(f"--{option}")
         self.assertEqual(found, self.options)

@@ -4,10 +4,11 @@
 _esker_options() {
     local common='--json --quiet --help'
     local world="$common --expression --seed --set --threads --simd"
-    local sampling="$world --layer --detail"
+    local sampling="$world --layer --detail --cache"
     local window="$sampling --size --step --origin"
     case $1 in
-    bake | map) echo "$window --output --range" ;;
+    bake) echo "$window --output --range" ;;
+    map) echo "$window --output --range --contours --scale-bar --legend --font" ;;
     sample) echo "$sampling" ;;
     stats) echo "$window" ;;
     check) echo "$world" ;;
@@ -25,7 +26,8 @@ _esker_words() {
         return
     fi
     case $previous in
-    -o | --output) return 1 ;;
+    -o | --output | --cache | --font) return 1 ;;
+    --contours) echo auto && return ;;
     --simd) echo scalar sse2 avx2 avx512 neon && return ;;
     -e | --expression | --layer | --size | --step | --origin | --detail | --range | --seed | --set | --threads) return ;;
     esac
