@@ -43,7 +43,7 @@ int main(void) {
 
     esk_world *world;
     esk_error error;
-    if (esk_world_create(esk_preset_find("hills")->text, &options, &world, &error) != ESK_OK) {
+    if (esk_world_create("300m * perlin(wavelength: 2km, octaves: 8)", &options, &world, &error) != ESK_OK) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }

@@ -25,6 +25,11 @@ run_tests() {
     ctest --test-dir "$builds/$1" --output-on-failure --no-tests=error --label-exclude check "${@:2}"
 }
 
+# For the builds that run many times slower.
+run_short_tests() {
+    ctest --test-dir "$builds/$1" --output-on-failure --no-tests=error --label-exclude 'check|long' "${@:2}"
+}
+
 # With chunks of one byte, an arena makes each allocation by itself, where AddressSanitizer can guard it.
 build_with_address_sanitizer() {
     local sanitize='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
@@ -34,12 +39,12 @@ build_with_address_sanitizer() {
 
 stage_address() {
     build_with_address_sanitizer
-    run_tests address
+    run_short_tests address
 }
 
 stage_thread() {
     build thread clang '-O1 -gline-tables-only -fsanitize=thread'
-    run_tests thread
+    run_short_tests thread
 }
 
 stage_clang() {
@@ -49,7 +54,7 @@ stage_clang() {
 
 stage_debug() {
     build debug gcc '-O0 -g' -DESKER_THREADS=OFF
-    run_tests debug
+    run_short_tests debug
 }
 
 stage_native() {
@@ -60,7 +65,7 @@ stage_native() {
 # SIMDe stands in for the AVX-512 instructions, so that those kernels are tested on any processor.
 stage_avx512() {
     build avx512 clang '-O1 -DESK_EMULATE_AVX512 -Wno-psabi' -DESKER_PROGRAMS=OFF
-    run_tests avx512 --tests-regex '^(kernels|ops)\.'
+    run_short_tests avx512 --tests-regex '^(kernels|ops)\.'
 }
 
 # The core as one file in someone else's build, which passes none of our flags.
@@ -72,7 +77,7 @@ stage_single_file() {
         # shellcheck disable=SC2086 # Several flags.
         gcc $flags -c "$source" -o "$object"
         build single_file gcc -O2 -DESKER_PROGRAMS=OFF -DESKER_CORE_OBJECT="$object"
-        run_tests single_file --tests-regex '^ops\.'
+        run_short_tests single_file --tests-regex '^ops\.'
     done
 }
 

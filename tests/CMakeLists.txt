@@ -25,6 +25,10 @@ foreach(folder base kernels recipe graph land ops world scene)
   esker_tests(${folder})
 endforeach()
 
+# These erode a great deal, which is too slow for the unoptimised and sanitized builds.
+add_test(NAME ops.presets COMMAND ops.table presets)
+set_tests_properties(ops.erode ops.presets PROPERTIES LABELS long)
+
 if(ESKER_PROGRAMS)
   include(programs.cmake)
 endif()

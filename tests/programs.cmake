@@ -29,3 +29,5 @@ add_executable(survey-floats land/survey_floats.c)
 target_link_libraries(survey-floats PRIVATE test-support)
 set_target_properties(survey-floats PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set_property(TEST cli.realism APPEND PROPERTY ENVIRONMENT ESKER_SURVEY=$<TARGET_FILE:survey-floats>)
+
+set_tests_properties(cli.manuals PROPERTIES LABELS long)

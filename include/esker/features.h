@@ -1,7 +1,7 @@
 // Features: the points, lines and polygons of a world, such as trees, rivers and lakes.
 //
-// A feature is the same, to the bit and with the same id, whatever query finds it. `detail` may leave features out, but
-// never changes one.
+// A feature is the same, to the bit and with the same id, whatever query finds it. `detail` may leave features out, and
+// changes none but rivers and lakes, whose coarser lines have ids of their own.
 #ifndef ESKER_FEATURES_H
 #define ESKER_FEATURES_H
 

@@ -10,7 +10,7 @@ ESK_BEGIN_C
 /// The most threads that one world uses.
 #define ESK_MAX_THREADS 1024
 
-#define ESK_DEFAULT_CACHE_LIMIT 268435456
+#define ESK_DEFAULT_CACHE_LIMIT 201326592
 
 typedef struct esk_world esk_world;
 
@@ -90,6 +90,7 @@ typedef struct esk_layer {
     esk_shape shape; ///< Of features.
     const char *const *attribute_names;
     size_t attribute_count;
+    double cell; ///< The cell of the erosion that it reads, in metres, and so a good step for it; 0 if it reads none.
 } esk_layer;
 
 /// A line of the form `name = number`, which an override can change.

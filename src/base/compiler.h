@@ -23,6 +23,13 @@
 #define ESK_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define ESK_ROUND_UP(count, multiple) (((count) + (multiple)-1) / (multiple) * (multiple))
 
+/// Before a loop: no pass of it reads what another writes, so it may be vectorised without testing its pointers.
+#if defined(__clang__)
+#define ESK_INDEPENDENT
+#else
+#define ESK_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 #define ESK_PRINTF(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
 
 #endif

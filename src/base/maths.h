@@ -6,6 +6,7 @@
 #include "base/compiler.h"
 
 #include <math.h>
+#include <stdint.h>
 
 #define ESK_PI 3.14159265358979323846
 #define ESK_LN2 0.69314718055994530942
@@ -15,6 +16,11 @@
 /// `value` held to low..high; NaN gives `low`.
 static inline double esk_clamp(double value, double low, double high) {
     return ESK_MIN(ESK_MAX(value, low), high);
+}
+
+/// Rounds down, for a dividend of either sign and a positive divisor.
+static inline int64_t esk_floor_divide(int64_t dividend, int64_t divisor) {
+    return dividend / divisor - (dividend % divisor < 0);
 }
 
 /// Of an angle in degrees; exact at multiples of 90.

@@ -61,8 +61,7 @@ static esk_status probe_for_span(const esk_world *world, const char *layer, doub
 }
 
 /// Probes one fixed seed, so that every seed of a recipe gets the same window.
-static esk_status find_endless_span(const esk_world *world, const char *other_layer, double *span, esk_error *error) {
-    const char *layer = other_layer && !esk_world_find_layer(world, "height", NULL) ? other_layer : "height";
+static esk_status find_endless_span(const esk_world *world, const char *layer, double *span, esk_error *error) {
     esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
     options.has_seed = true;
     esk_world *fixed;
@@ -72,11 +71,19 @@ static esk_status find_endless_span(const esk_world *world, const char *other_la
     return status;
 }
 
-/// A power of two, so that the window is within a factor of 1.5 of the span and its samples lie at round positions.
+/// For eroded land, its cell. Otherwise a power of two, so that the window is within a factor of 1.5 of the span and
+/// its samples lie at round positions.
 static esk_status choose_endless_step(const esk_world *world, const esk_window_request *request, double *step,
                                       esk_error *error) {
+    const char *name = request->layer && !esk_world_find_layer(world, "height", NULL) ? request->layer : "height";
+    const esk_layer *layer = esk_world_find_layer(world, name, error);
+    if (!layer)
+        return ESK_ERROR_ARGUMENT;
+    *step = layer->cell;
+    if (layer->cell > 0)
+        return ESK_OK;
     double span;
-    ESK_TRY(find_endless_span(world, request->layer, &span, error));
+    ESK_TRY(find_endless_span(world, name, &span, error));
     const int side = request->nx > 0 ? ESK_MAX(request->nx, request->ny) : DEFAULT_WINDOW_SIDE;
     int exponent;
     (void)frexp(span / side / ESK_SQRT2, &exponent);

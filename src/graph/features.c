@@ -84,14 +84,17 @@ static esk_status merge_lanes(esk_features *found, esk_error *error) {
     return ESK_OK;
 }
 
-static esk_interval squares_along(const esk_feature_source *source, esk_interval side) {
+static esk_interval squares_along(const esk_feature_source *source, esk_interval side, double detail) {
+    const int level = source->level_for ? source->level_for(source->data, detail) : 0;
+    side = (esk_interval){ldexp(side.low, -level), ldexp(side.high, -level)};
     return (esk_interval){floor((side.low - source->overhang) / source->square),
                           floor((side.high + source->overhang) / source->square)};
 }
 
 esk_status esk_gather_features(const esk_work *work, const esk_feature_source *source, const esk_area_query *query,
                                esk_features **found, esk_error *error) {
-    const esk_interval i = squares_along(source, query->x), j = squares_along(source, query->y);
+    const esk_interval i = squares_along(source, query->x, query->detail),
+                       j = squares_along(source, query->y, query->detail);
     const double across = i.high - i.low + 1, squares = across * (j.high - j.low + 1);
     *found = NULL;
     if (squares > ESK_MAX_QUERY_SQUARES)

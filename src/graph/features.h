@@ -26,6 +26,9 @@ typedef struct esk_feature_source {
     esk_status (*list)(const void *data, const esk_work *work, int64_t i, int64_t j, double detail,
                        esk_feature_sink *sink, esk_error *error);
     const void *data;
+    /// For features that a coarse `detail` simplifies: how many times it doubles the squares and the overhang. May be
+    /// NULL.
+    int (*level_for)(const void *data, double detail);
 } esk_feature_source;
 
 extern const esk_node_type esk_features_type;

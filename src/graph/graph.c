@@ -71,9 +71,11 @@ esk_status esk_graph_add(esk_graph *graph, const esk_node *node, esk_node_id *id
         return ESK_FAIL(error, ESK_ERROR_LIMIT,
                         "the recipe's evaluation cost is past the limit of %d; each warp repeats that of its field",
                         ESK_MAX_COST);
-    for (int k = 0; k < node->input_count; k++)
-        added.nesting = ESK_MAX(added.nesting, graph->nodes.items[node->inputs[k]].nesting);
-    added.nesting = ESK_MAX(added.nesting, graph->nodes.items[node->domain].nesting);
+    for (int k = 0; k <= node->input_count; k++) {
+        const esk_node *source = &graph->nodes.items[k < node->input_count ? node->inputs[k] : node->domain];
+        added.nesting = ESK_MAX(added.nesting, source->nesting);
+        added.cell = ESK_MAX(added.cell, source->cell);
+    }
     if (added.nesting > ESK_MAX_NODE_NESTING)
         return ESK_FAIL(error, ESK_ERROR_LIMIT,
                         "ops that read their neighbours feed one another deeper than the limit of %d",

@@ -64,6 +64,7 @@ typedef struct esk_node {
 
     /// How many nodes deep it evaluates other nodes, within one another. The graph raises it to that of its sources.
     uint8_t nesting;
+    double cell; ///< A step that suits its samples, or 0. The graph raises this too.
 
     // Filled in by the graph.
     esk_digest digest;     ///< Of the node and all that it reads: the same in any world where it means the same.

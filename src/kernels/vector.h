@@ -17,6 +17,7 @@
 #define V_UNROLL _Pragma("GCC unroll 16")
 
 /// Steps `i` through `count` items, a vector at a time.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is being declared.
 #define V_EACH(i, count) for (int i = 0; (i) < (count); (i) += V_LANES)
 
 #if V_LANES == 1

@@ -165,6 +165,16 @@ static esk_status add_noise(const esk_call *call, const noise_settings *settings
     return esk_add_field(call, &node, result);
 }
 
+esk_status esk_plain_noise(const esk_call *call, double wavelength, int octaves, uint64_t key, esk_value *result) {
+    const noise_settings settings = {.form = {.kind = ESK_NOISE_PERLIN, .dims = 2},
+                                     .octave_count = octaves,
+                                     .wavelength = wavelength,
+                                     .lacunarity = 2,
+                                     .persistence = 0.5,
+                                     .key = key};
+    return add_noise(call, &settings, result);
+}
+
 /// Where the persistence is a field, each octave is a node, and Horner's rule sums them and their weights.
 static esk_status add_varying_noise(const esk_call *call, const noise_settings *settings, esk_value *result) {
     esk_value persistence, weight = esk_number_value(0), octave;

@@ -55,6 +55,7 @@ typedef struct esk_call {
     const char *line_name; ///< The name being defined.
     uint32_t ordinal;
 
+    const double *extent; ///< The world's width and height; both 0 if it is endless.
     const esk_source *source;
     esk_graph *graph; ///< Nodes' data go in its `arena`, and values in its `scratch`.
     esk_table *memo;  ///< For whatever an op would rather not work out twice in one recipe.
@@ -78,7 +79,8 @@ extern const esk_op *const esk_noise_ops[],
     *const esk_arithmetic_ops[], *const esk_shaping_ops[], *const esk_position_ops[], *const esk_domain_ops[],
                                                                                           *const esk_class_ops[],
                                                                                               *const esk_recipe_ops[];
-extern const esk_op *const esk_slope_ops[], *const esk_raster_ops[], *const esk_climate_ops[], *const esk_biome_ops[];
+extern const esk_op *const esk_slope_ops[],
+    *const esk_raster_ops[], *const esk_climate_ops[], *const esk_biome_ops[], *const esk_erosion_ops[];
 extern const esk_op *const esk_scatter_ops[];
 
 /// The op called `name`, or NULL.
@@ -163,6 +165,9 @@ esk_status esk_apply_operator(const esk_call *call, esk_token_kind symbol, esk_v
 
 /// The field that is the coordinate along an axis, less `origin`; from position.c.
 esk_status esk_coordinate_field(const esk_call *call, int axis, double origin, esk_value *result);
+
+/// A fractal of 2D Perlin noise with the usual settings; from noise.c.
+esk_status esk_plain_noise(const esk_call *call, double wavelength, int octaves, uint64_t key, esk_value *result);
 
 /// The index of the class called `name`, or -1; from classes.c.
 int esk_class_index(const esk_value *category, const char *name);

@@ -10,10 +10,10 @@ static const esk_op use_op = {
     .info = {.name = "use",
              .family = "Recipes",
              .summary = "Another recipe or a preset, as an op.",
-             .notes = "It follows this world's seed, with salts of its own for each line that uses it. Its settings "
-                      "are not used.",
+             .notes = "It follows this world's seed, with salts of its own for each line that uses it. Its settings do "
+                      "not reach this world, but its `extent` still bounds its own erosion.",
              .example = "isle   = use(\"island\", peak: 500m)\n"
-                        "height = stretch(isle.height, by: 0.25)"},
+                        "height = stretch(isle.drawn, by: 0.25)"},
     .parameters = {{.name = "recipe",
                     .meaning = "A preset's name, or a path from this recipe's folder.",
                     .takes = ESK_TAKES_STRING},

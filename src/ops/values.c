@@ -51,6 +51,7 @@ esk_status esk_capture_field(const esk_call *call, const esk_value *field, esk_n
         return ESK_REFUSE(call, field->span, "%s works across the map, and this varies with z", call->name);
     esk_digest_digest(&node->settings, source->digest);
     node->nesting = (uint8_t)ESK_MAX(node->nesting, source->nesting + 1);
+    node->cell = ESK_MAX(node->cell, source->cell);
     return ESK_OK;
 }
 
@@ -59,7 +60,8 @@ esk_status esk_add_features(const esk_call *call, const esk_node *node, const es
     const esk_node set = {.type = &esk_features_type,
                           .data = esk_arena_copy(call->graph->arena, source, sizeof *source, call->error),
                           .settings = node->settings,
-                          .nesting = node->nesting};
+                          .nesting = node->nesting,
+                          .cell = node->cell};
     *result = (esk_value){.type = ESK_VALUE_FEATURES, .span = call->span};
     return set.data ? esk_graph_add(call->graph, &set, &result->node, call->error) : ESK_ERROR_MEMORY;
 }

@@ -18,6 +18,7 @@ typedef struct esk_compiler {
     const esk_loader *loader;
     esk_error *error; ///< Never NULL.
     uint64_t seed;
+
     esk_table memo;
     size_t terms, used_bytes;
     int depth;
@@ -37,6 +38,7 @@ typedef struct esk_scope {
     esk_compiler *compiler;
     const struct esk_scope *user; ///< The scope that uses this one, or NULL.
     esk_digest salt;
+    double extent[2]; ///< Its own, or else its user's; both 0 for none.
     esk_recipe recipe;
     esk_definition *definitions; ///< By line.
     esk_table by_name;
@@ -65,6 +67,9 @@ esk_status esk_scope_define(esk_scope *scope, esk_definition *definition, esk_sp
 
 /// Finds every definition's value.
 esk_status esk_scope_define_all(esk_scope *scope);
+
+/// Defines the `extent` that `from` has as `definition`, and reads it. From settings.c.
+esk_status esk_read_extent(esk_scope *from, esk_definition *definition, double extent[2]);
 
 /// What ops need to work at `span`, with no arguments yet.
 esk_call esk_scope_call(esk_scope *scope, esk_span span);

@@ -17,6 +17,7 @@ static esk_kind kind_of_layer(const esk_value *value) {
 
 static void describe_node(const esk_node *node, esk_layer *layer) {
     layer->is_volume = node->varies_with_z;
+    layer->cell = node->cell;
     if (node->type != &esk_features_type)
         return;
     const esk_feature_source *source = node->data;

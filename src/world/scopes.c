@@ -126,6 +126,7 @@ esk_call esk_scope_call(esk_scope *scope, esk_span span) {
         .seed = compiler->seed,
         .scope = scope->salt,
         .line_name = scope->current ? scope->current->line->name : "",
+        .extent = scope->extent,
         .source = &scope->recipe.source,
         .graph = compiler->graph,
         .memo = &compiler->memo,

@@ -53,13 +53,13 @@ static bool read_two_lengths(const esk_value *value, bool may_be_one, double len
     return is_pair || may_be_one;
 }
 
-static esk_status read_extent(const setting_source *from, esk_world_info *info) {
-    info->has_extent = true;
-    if (!read_two_lengths(&from->definition->value, true, info->extent))
-        return REFUSE_SETTING(from, "the extent is a length, or [width, height]");
-    if (ESK_MIN(info->extent[0], info->extent[1]) < 1e-6 ||
-        ESK_MAX(info->extent[0], info->extent[1]) > 2 * ESK_MAX_COORDINATE)
-        return REFUSE_SETTING(from, "the extent must lie within the limits 1e-06 and %g m", 2 * ESK_MAX_COORDINATE);
+esk_status esk_read_extent(esk_scope *from, esk_definition *definition, double extent[2]) {
+    const setting_source source = {from, definition};
+    ESK_TRY(esk_scope_define(from, definition, definition->line->name_span));
+    if (!read_two_lengths(&definition->value, true, extent))
+        return REFUSE_SETTING(&source, "the extent is a length, or [width, height]");
+    if (ESK_MIN(extent[0], extent[1]) < 1e-6 || ESK_MAX(extent[0], extent[1]) > 2 * ESK_MAX_COORDINATE)
+        return REFUSE_SETTING(&source, "the extent must lie within the limits 1e-06 and %g m", 2 * ESK_MAX_COORDINATE);
     return ESK_OK;
 }
 
@@ -122,9 +122,12 @@ esk_status esk_settle_world(esk_world *world, esk_scope *scope) {
         ESK_TRY(setting == ESK_NO_SETTING ? override_parameter(scope, override)
                                           : override_setting(scope, override->name, &settings[setting]));
     }
+    // Ops need the extent, so it comes before all other lines.
+    world->info.has_extent = settings[ESK_EXTENT].definition != NULL;
+    if (world->info.has_extent)
+        ESK_TRY(esk_read_extent(settings[ESK_EXTENT].scope, settings[ESK_EXTENT].definition, world->info.extent));
+    memcpy(scope->extent, world->info.extent, sizeof scope->extent);
     ESK_TRY(esk_scope_define_all(scope));
-    if (settings[ESK_EXTENT].definition)
-        ESK_TRY(read_extent(&settings[ESK_EXTENT], &world->info));
     if (settings[ESK_HEIGHT_RANGE].definition)
         ESK_TRY(read_height_range(&settings[ESK_HEIGHT_RANGE], &world->info));
     return ESK_OK;

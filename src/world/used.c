@@ -96,13 +96,17 @@ static esk_status trace_use(const esk_call *call, esk_status status) {
 
 esk_status esk_compile_used(const esk_call *call, const esk_value *name, esk_digest salt, esk_value *result) {
     const esk_scope *user = call->user;
-    esk_scope scope = {.compiler = user->compiler, .user = user, .salt = salt};
+    esk_scope scope = {
+        .compiler = user->compiler, .user = user, .salt = salt, .extent = {user->extent[0], user->extent[1]}};
     ESK_TRY(esk_place_error(user, trace_use(call, open_used(&scope, name->text)), name->span));
     ESK_TRY(esk_place_error(user, check_users(&scope), name->span));
     for (size_t i = 0; i < call->extra_count; i++) {
         const esk_value *argument = &call->extras[i];
         ESK_TRY(esk_place_error(user, esk_scope_set(&scope, argument->label, argument), argument->span));
     }
+    esk_definition *extent = esk_scope_find(&scope, "extent");
+    if (extent)
+        ESK_TRY(trace_use(call, esk_read_extent(&scope, extent, scope.extent)));
     ESK_TRY(trace_use(call, esk_scope_define_all(&scope)));
     return gather_outputs(&scope, result);
 }

@@ -11,6 +11,11 @@ height = 40 * perlin(wavelength: 90, octaves: 3)
 trees = scatter(on: height, spacing: 9m, density: height > 0)
 """
 
+LAND = """
+extent = 4km
+land = erode(200 + 0.02 * x - 150 * smoothstep(0, 0.6, radial(1km)), cell: 20m, catchment: 300m)
+"""
+
 POINT_COLUMNS = ["-oo", "X_POSSIBLE_NAMES=x", "-oo", "Y_POSSIBLE_NAMES=y", "-oo", "Z_POSSIBLE_NAMES=z"]
 CSV_OPTIONS = [*POINT_COLUMNS, "-oo", "AUTODETECT_TYPE=YES", "-oo", "KEEP_GEOM_COLUMNS=NO"]
 
@@ -47,6 +52,12 @@ class Judge(Case):
 
     def test_points(self):
         self.assert_read_alike(WOODS, "trees", "Point", "--size", "31", "--step", "10")
+
+    def test_lines(self):
+        self.assert_read_alike(LAND, "land.rivers", "LineString")
+
+    def test_polygons(self):
+        self.assert_read_alike(LAND, "land.lakes", "Polygon")
 
 
 if __name__ == "__main__":

@@ -119,8 +119,8 @@ class Windows(Case):
         self.assertEqual((array[-1, 0], array[0, -1]), (-501000, 501000))
 
     def test_the_window_that_is_reported_gives_the_same_samples_again(self):
-        done = self.esker("bake", "hills", "--size", "33x20", "-o", "a.npy")
-        again = self.floats("hills", *re.search(r"window: (.*)", done.err)[1].split())
+        done = self.esker("bake", "-e", "perlin(2km, 5)", "--size", "33x20", "-o", "a.npy")
+        again = self.floats("-e", "perlin(2km, 5)", *re.search(r"window: (.*)", done.err)[1].split())
         assert_array_equal(again, numpy.load(self.folder / "a.npy"))
 
     def test_detail_is_everything_for_a_bake_and_follows_the_step_for_a_map(self):

@@ -97,7 +97,7 @@ class Worlds(Case):
 class Json(Case):
     def test_every_command_prints_one_document(self):
         for words in ("--version", "--help", "help map", "new", "new hills", "ops", "ops abs", "check hills",
-                      "sample hills 0,0", "bake hills --size 2 -o a.png", "map hills --size 2 -o a.png"):
+                      "sample -e x 0,0", "bake -e x --size 2 -o a.png", "map -e x --size 2 -o a.png"):
             self.assertIs(self.json(*words.split())["ok"], True)
 
     def test_a_failure_is_a_document_too(self):
@@ -105,7 +105,7 @@ class Json(Case):
             report = self.json(*words.split(), status=2)
             self.assertIs(report["ok"], False)
             self.assertTrue(report["error"]["message"])
-        self.assertIn("line 2", self.json("sample", "hills", feed=b"0,0\n?\n", status=2)["error"]["message"])
+        self.assertIn("line 2", self.json("sample", "-e", "x", feed=b"0,0\n?\n", status=2)["error"]["message"])
 
     def test_a_bake_reports_its_window_and_files(self):
         report = self.json("bake", "-e", "x", *"--size 3x2 --step 0.3 --origin 0.1,-6 -o a.png".split())

@@ -30,13 +30,13 @@ TEST(a_recipe_finds_the_files_that_it_uses_beside_itself) {
 }
 
 TEST(a_file_hides_a_preset_and_a_folder_does_not) {
-    const float preset = evaluate(esk_preset_find("hills")->text, 10, 20);
-    assert_near(height_of("hills"), preset, 0);
-    mkdir("hills", 0777);
-    assert_near(height_of("hills"), preset, 0);
-    rmdir("hills");
-    write_file("hills", "height = 12345");
-    assert_near(height_of("hills"), 12345, 0);
+    const float preset = evaluate(esk_preset_find("canyon")->text, 10, 20);
+    assert_near(height_of("canyon"), preset, 0);
+    mkdir("canyon", 0777);
+    assert_near(height_of("canyon"), preset, 0);
+    rmdir("canyon");
+    write_file("canyon", "height = 12345");
+    assert_near(height_of("canyon"), 12345, 0);
 }
 
 TEST(what_cannot_be_a_recipe_is_refused_by_cause) {

@@ -50,6 +50,10 @@ TEST(parameters_are_arguments_and_layers_are_outputs) {
     assert_true(evaluate("use(\"island\", peak: 1m).peak", 0, 0) == 1);
 }
 
+TEST(a_used_recipe_is_eroded_within_its_own_extent) {
+    assert_true(evaluate("isle = use(\"island\"); height = isle.height == isle.drawn", 50000, 0) == 1);
+}
+
 TEST(salts_are_scoped_by_the_new_name_and_the_seed_is_the_users) {
     const float first = value_of("a = use(\"volcano.esk\")", "a.rough");
     assert_true(value_of("b = use(\"volcano.esk\")", "b.rough") != first);
@@ -95,6 +99,7 @@ TEST(recipes_that_use_each_other_cannot_explode) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_arguments_and_layers_are_outputs),
+        cmocka_unit_test(a_used_recipe_is_eroded_within_its_own_extent),
         cmocka_unit_test(salts_are_scoped_by_the_new_name_and_the_seed_is_the_users),
         cmocka_unit_test(mistakes_name_the_file_and_where_it_was_used),
         cmocka_unit_test(recipes_that_use_each_other_cannot_explode),

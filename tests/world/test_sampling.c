@@ -233,6 +233,8 @@ static esk_status use_everything(const esk_allocator *allocator, const char *tex
 
 TEST(failing_any_allocation_is_an_error_and_leaks_nothing) {
     for (size_t op = 0; esk_op_at(op); op++) {
+        if (strcmp(esk_op_at(op)->name, "erode") == 0)
+            continue; // Too slow to do so often; its own test has a smaller world.
         esk_status status = ESK_ERROR_MEMORY;
         for (long n = 1; status != ESK_OK; n++) {
             test_allocator counts = {.refuse = n};

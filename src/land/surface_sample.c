@@ -1,0 +1,82 @@
+// Reading a surface between its cells. The ground is a Catmull-Rom spline, into which the nearest river cuts its bed.
+#include "land/surface.h"
+
+#include "base/maths.h"
+
+static inline float spline_through(float a, float b, float c, float d, float t) {
+    return b + 0.5f * t * ((c - a) + t * ((2 * (a - b) + 4 * (c - b) - (d - b)) + t * (3 * (b - c) + (d - a))));
+}
+
+static float smooth_at(const float *at, float u, float v) {
+    if (u == 0 && v == 0)
+        return *at;
+    float rows[4];
+    for (ptrdiff_t k = 0; k < 4; k++) {
+        const float *row = at + (k - 1) * ESK_SURFACE_SIDE;
+        rows[k] = spline_through(row[-1], row[0], row[1], row[2], u);
+    }
+    return spline_through(rows[0], rows[1], rows[2], rows[3], v);
+}
+
+static float linear_at(const float *at, float u, float v) {
+    const float *above = at + ESK_SURFACE_SIDE;
+    return (at[0] * (1 - u) + at[1] * u) * (1 - v) + (above[0] * (1 - u) + above[1] * u) * v;
+}
+
+/// How a place lies to the nearest river.
+typedef struct riverside {
+    float gap; ///< From the bank, in metres; negative in the water.
+    float level, half_width;
+    float away; ///< Rises from 0 at the bank to 1 where the river no longer shapes the ground.
+} riverside;
+
+static riverside find_river(const esk_surface *surface, float cell, int n, float x, float y) {
+    riverside found = {.gap = ESK_BANK_CELLS * cell, .away = 1};
+    for (uint32_t k = surface->near[n]; k < surface->near[n + 1]; k++) {
+        float distance;
+        const esk_river_point point =
+            esk_nearest_on_stretch(&surface->stretches[esk_stretch_lists(surface)[k]], x, y, &distance);
+        const float gap = distance * cell - point.half_width;
+        if (gap < found.gap) {
+            const float t = ESK_MAX(gap, 0) / (ESK_BANK_CELLS * cell);
+            found = (riverside){gap, point.level, point.half_width, t * (2 - t)};
+        }
+    }
+    return found;
+}
+
+/// The level of the lake or the sea that may reach between these four cells.
+static float still_water(const float *lake) {
+    const float south = ESK_MAX(lake[0], lake[1]), north = ESK_MAX(lake[ESK_SURFACE_SIDE], lake[ESK_SURFACE_SIDE + 1]);
+    return ESK_MAX(south, north);
+}
+
+static float cut_bed(float ground, float still, riverside river) {
+    const float depth = esk_river_depth(river.half_width), across = 1 + river.gap / river.half_width;
+    if (river.gap < 0) {
+        const float bed = river.level - depth * (1 - across * across);
+        return ground < still ? ESK_MIN(bed, ground) : bed;
+    }
+    const float bank = river.level + 0.5f * depth * river.gap / (river.gap + 0.5f * depth);
+    return ground < still && river.level <= still ? ground : bank + (ground - bank) * river.away;
+}
+
+float esk_sample_surface(const esk_surface *surface, float cell, esk_surface_output output, int i, int j, float u,
+                         float v) {
+    const int n = (j + ESK_SURFACE_RIM) * ESK_SURFACE_SIDE + i + ESK_SURFACE_RIM;
+    if (output == ESK_SURFACE_FLOW || output == ESK_SURFACE_SEDIMENT)
+        return linear_at((output == ESK_SURFACE_FLOW ? surface->flow : surface->sediment) + n, u, v);
+    const riverside river = find_river(surface, cell, n, (float)i + u, (float)j + v);
+    if (output == ESK_SURFACE_ROUGHNESS)
+        return linear_at(surface->roughness + n, u, v) * river.away;
+    const float still = still_water(surface->lake + n);
+    if (output == ESK_SURFACE_WATER && river.away == 1)
+        return still;
+    const float ground = smooth_at(surface->ground + n, u, v);
+    const float height = river.away == 1 ? ground : cut_bed(ground, still, river);
+    if (output == ESK_SURFACE_HEIGHT)
+        return height;
+    // Beside a river its level goes on under the bank, so that the shore is where the two cross.
+    const float level = river.gap < 0 || height > river.level + 0.02f * cell * river.away ? river.level : 0;
+    return ESK_MAX(still, level);
+}

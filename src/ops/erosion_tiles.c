@@ -1,0 +1,185 @@
+// The pyramid of an eroded field, tile by tile through the cache. A tile is a patch computed with its halo, then
+// trimmed.
+#include "graph/evaluate.h"
+#include "ops/erosion.h"
+
+typedef struct erosion_order {
+    const esk_eroded *eroded;
+    int level;
+    int64_t i, j;
+} erosion_order;
+
+/// Fine levels cover the most, so their tiles are large against their halo. Coarse ones are small, to start quickly.
+static int tile_side_of(const esk_eroded *eroded, int level) {
+    return level == eroded->top_level ? ESK_TOP_TILE_SIDE : level < 2 ? 256 : 128;
+}
+
+/// Tile 0 is centred on the origin.
+static int64_t tile_start(int side, int64_t index) {
+    return index * side - side / 2;
+}
+
+static esk_status take_patch(int64_t i0, int64_t j0, int side, esk_arena *scratch, esk_patch *patch, esk_error *error) {
+    void *bytes = esk_arena_take(scratch, (size_t)side * (size_t)side, ESK_PATCH_CELL_BYTES, error);
+    if (!bytes)
+        return ESK_ERROR_MEMORY;
+    *patch = esk_patch_over(bytes, i0, j0, side);
+    return ESK_OK;
+}
+
+/// Where a level reads the heights: at each cell's heir on the finest level, so that all levels agree on the coast.
+static esk_grid lattice_of(const esk_eroded *eroded, int level, const esk_patch *patch) {
+    double offset = 0;
+    for (int parent = 1; parent <= level; parent++)
+        offset += esk_heir_of_level(parent) * esk_cell_of_level(eroded, parent - 1);
+    return (esk_grid){.i0 = patch->i0,
+                      .j0 = patch->j0,
+                      .nx = patch->side,
+                      .ny = patch->side,
+                      .nz = 1,
+                      .step = esk_cell_of_level(eroded, level),
+                      .x_offset = offset,
+                      .y_offset = offset};
+}
+
+/// Reads an input on a patch, held to its range. NaN counts as the usual value.
+static esk_status read_input(const erosion_order *order, const esk_work *work, esk_erosion_input input,
+                             const esk_patch *patch, float *values, esk_error *error) {
+    static const struct {
+        float low, high, usual;
+    } ranges[ESK_EROSION_INPUTS] = {{-ESK_MOST_HEIGHT, ESK_MOST_HEIGHT, 0},
+                                    {0, 1, 0.5f},
+                                    {0, ESK_MOST_STRENGTH, 1},
+                                    {0, ESK_MOST_RAINFALL, 1},
+                                    {0, 1, 0}};
+    const esk_target target = {order->eroded->inputs[input], values};
+    esk_grid lattice = lattice_of(order->eroded, order->level, patch);
+    // A field that has tiles of its own would need one for each sample of a coarse level, at the finest detail.
+    const bool is_tiled = work->graph->nodes.items[target.node].nesting > 0;
+    lattice.detail = input != ESK_EROSION_HEIGHTS || is_tiled ? lattice.step : 2 * order->eroded->cell;
+    ESK_TRY(esk_evaluate_grid(&(esk_request){work, &target, 1}, &lattice, error));
+    const float low = ranges[input].low, high = ranges[input].high, usual = ranges[input].usual;
+    for (int n = 0; n < patch->side * patch->side; n++) {
+        const float value = values[n], raised = ESK_MAX(low, value), held = ESK_MIN(high, raised);
+        values[n] = held <= high ? held : usual;
+    }
+    return ESK_OK;
+}
+
+static esk_status read_conditions(const erosion_order *order, const esk_work *work, const esk_patch *patch,
+                                  esk_arena *scratch, esk_erosion *erosion, esk_error *error) {
+    const esk_eroded *eroded = order->eroded;
+    float *planes[ESK_EROSION_INPUTS];
+    for (int input = ESK_EROSION_HARDNESS; input < ESK_EROSION_INPUTS; input++) {
+        ESK_TAKE(planes[input], (size_t)patch->side * (size_t)patch->side, scratch, error);
+        ESK_TRY(read_input(order, work, (esk_erosion_input)input, patch, planes[input], error));
+    }
+    *erosion = (esk_erosion){esk_cell_of_level(eroded, order->level),
+                             order->level,
+                             esk_draw(eroded->key, (uint64_t)order->level),
+                             planes[ESK_EROSION_HARDNESS],
+                             planes[ESK_EROSION_STRENGTH],
+                             planes[ESK_EROSION_RAINFALL],
+                             planes[ESK_EROSION_LAKE_MARK],
+                             eroded->strata};
+    return ESK_OK;
+}
+
+static esk_status make_level_tile(const void *context, const esk_work *work, esk_tile *tile, esk_error *error);
+
+/// Fills a patch from the tiles of a level.
+static esk_status gather_patch(const esk_eroded *eroded, const esk_work *work, int level, const esk_patch *patch,
+                               esk_error *error) {
+    const int side = tile_side_of(eroded, level);
+    for (int64_t j = esk_floor_divide(patch->j0 + side / 2, side); tile_start(side, j) < patch->j0 + patch->side; j++) {
+        for (int64_t i = esk_floor_divide(patch->i0 + side / 2, side); tile_start(side, i) < patch->i0 + patch->side;
+             i++) {
+            const erosion_order order = {eroded, level, i, j};
+            const esk_tile *tile;
+            ESK_TRY(esk_tile_fetch(
+                work, &(esk_tile_order){esk_tile_key(eroded->settings, level, i, j), make_level_tile, &order}, &tile,
+                error));
+            const esk_patch whole = esk_patch_over(tile->bytes, tile_start(side, i), tile_start(side, j), side);
+            esk_patch_copy(&whole, patch);
+            esk_tile_release(work, tile);
+        }
+    }
+    return ESK_OK;
+}
+
+static void mark_outside(const esk_eroded *eroded, const esk_patch *patch) {
+    const double cell = esk_cell_of_level(eroded, eroded->top_level);
+    const int64_t reach[2] = {(int64_t)(eroded->extent[0] / 2 / cell) + ESK_EROSION_MARGIN,
+                              (int64_t)(eroded->extent[1] / 2 / cell) + ESK_EROSION_MARGIN};
+    for (int64_t j = patch->j0, n = 0; j < patch->j0 + patch->side; j++)
+        for (int64_t i = patch->i0; i < patch->i0 + patch->side; i++, n++)
+            if (i < -reach[0] || i >= reach[0] || j < -reach[1] || j >= reach[1])
+                patch->kind[n] = ESK_GROUND_OUTSIDE;
+}
+
+static esk_status compute_level(const erosion_order *order, const esk_work *work, esk_arena *scratch, esk_tile *tile,
+                                esk_error *error) {
+    const esk_eroded *eroded = order->eroded;
+    const bool is_top = order->level == eroded->top_level, is_bounded = eroded->extent[0] > 0;
+    const int side = tile_side_of(eroded, order->level), halo = !is_top      ? ESK_REFINE_HALO
+                                                                : is_bounded ? 0
+                                                                             : ESK_TRUNK_HALO;
+    const int64_t i0 = tile_start(side, order->i), j0 = tile_start(side, order->j);
+    esk_patch parent, patch;
+    if (!is_top) {
+        ESK_TRY(take_patch((i0 - halo) / 2 - ESK_PARENT_RIM, (j0 - halo) / 2 - ESK_PARENT_RIM,
+                           side / 2 + halo + 2 * ESK_PARENT_RIM, scratch, &parent, error));
+        ESK_TRY(gather_patch(eroded, work, order->level + 1, &parent, error));
+    }
+    esk_erosion erosion;
+    ESK_TRY(take_patch(i0 - halo, j0 - halo, side + 2 * halo, scratch, &patch, error));
+    ESK_TRY(read_input(order, work, ESK_EROSION_HEIGHTS, &patch, patch.drawn, error));
+    ESK_TRY(read_conditions(order, work, &patch, scratch, &erosion, error));
+    if (is_top && is_bounded)
+        mark_outside(eroded, &patch);
+    ESK_TRY(is_top ? esk_settle_trunks(&erosion, &patch, is_bounded, scratch, error)
+                   : esk_refine_land(&erosion, &parent, &patch, scratch, error));
+
+    ESK_TRY(esk_tile_reserve(work, (size_t)side * (size_t)side * ESK_PATCH_CELL_BYTES, tile, error));
+    const esk_patch trimmed = esk_patch_over(tile->bytes, i0, j0, side);
+    esk_patch_copy(&patch, &trimmed);
+    return ESK_OK;
+}
+
+static esk_status make_level_tile(const void *context, const esk_work *work, esk_tile *tile, esk_error *error) {
+    esk_arena scratch = {.memory = work->machine->memory};
+    const esk_status status = compute_level(context, work, &scratch, tile, error);
+    esk_arena_clear(&scratch);
+    return status;
+}
+
+static esk_status compute_surface(const erosion_order *order, const esk_work *work, esk_arena *scratch, esk_tile *tile,
+                                  esk_error *error) {
+    esk_patch patch;
+    esk_erosion erosion;
+    esk_surface *surface;
+    ESK_TRY(take_patch(order->i * ESK_SURFACE_CELLS - ESK_SURFACE_HALO, order->j * ESK_SURFACE_CELLS - ESK_SURFACE_HALO,
+                       ESK_SURFACE_CELLS + 2 * ESK_SURFACE_HALO, scratch, &patch, error));
+    ESK_TRY(gather_patch(order->eroded, work, order->level, &patch, error));
+    ESK_TRY(read_conditions(order, work, &patch, scratch, &erosion, error));
+    ESK_TRY(
+        esk_finish_surface(&erosion, &patch, esk_river_flow_on(order->eroded, order->level), scratch, &surface, error));
+    ESK_TRY(esk_tile_reserve(work, esk_surface_size(surface), tile, error));
+    memcpy(tile->bytes, surface, tile->size);
+    return ESK_OK;
+}
+
+static esk_status make_surface_tile(const void *context, const esk_work *work, esk_tile *tile, esk_error *error) {
+    esk_arena scratch = {.memory = work->machine->memory};
+    const esk_status status = compute_surface(context, work, &scratch, tile, error);
+    esk_arena_clear(&scratch);
+    return status;
+}
+
+esk_status esk_fetch_surface(const esk_eroded *eroded, const esk_work *work, int level, int64_t i, int64_t j,
+                             const esk_tile **tile, esk_error *error) {
+    const erosion_order order = {eroded, level, i, j};
+    return esk_tile_fetch(
+        work, &(esk_tile_order){esk_tile_key(eroded->settings, -1 - level, i, j), make_surface_tile, &order}, tile,
+        error);
+}

@@ -1,0 +1,256 @@
+// Eroded land, through the public API.
+#include "support/support.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char isle[] = "extent = 5km; drawn = 400m * (radial(2km) + 0.5 * perlin(1500m, 4))\n"
+                           "land = erode(drawn, cell: 12m, catchment: 200m)";
+static const char endless[] = "drawn = 150m + 500m * perlin(9km, 5); land = erode(drawn, catchment: 300m)";
+
+static esk_grid square_grid(int64_t i0, int64_t j0, int side, double step) {
+    return (esk_grid){.size = sizeof(esk_grid), .i0 = i0, .j0 = j0, .nx = side, .ny = side, .nz = 1, .step = step};
+}
+
+static esk_features *features_in(const esk_world *world, const char *layer, double x, double y, double side) {
+    const esk_area_query query = {.size = sizeof query, .x = {x, x + side}, .y = {y, y + side}};
+    esk_features *found;
+    esk_error error;
+    ASSERT_OK(esk_find_features(world, layer, &query, &found, &error), error);
+    return found;
+}
+
+TEST(a_chunk_alone_and_cold_is_part_of_a_window_far_out_with_any_cache) {
+    enum { WIDE = 150, NARROW = 20, SKIP = 60, OUTPUTS = 5 };
+    static const char *const names[OUTPUTS] = {"land.height", "land.water", "land.flow", "land.sediment", "land.wear"};
+    esk_world *warm = make_world(endless, &(esk_world_options){.size = sizeof(esk_world_options), .threads = 3});
+    esk_world *cold = make_world(
+        endless, &(esk_world_options){.size = sizeof(esk_world_options), .threads = 1, .simd = ESK_SIMD_SCALAR});
+    esk_world *forgetful =
+        make_world(endless, &(esk_world_options){.size = sizeof(esk_world_options), .cache_limit = 1});
+    const esk_grid window = square_grid(-142857000, 142856000, WIDE, 7),
+                   chunk = square_grid(window.i0 + SKIP, window.j0 + SKIP, NARROW, 7);
+    for (int k = 0; k < OUTPUTS; k++) {
+        float *whole = sample_grid(warm, names[k], &window),
+              *part = sample_grid(k == 1 ? forgetful : cold, names[k], &chunk);
+        for (ptrdiff_t j = 0; j < NARROW; j++)
+            assert_memory_equal(part + j * NARROW, whole + (j + SKIP) * WIDE + SKIP, NARROW * sizeof *part);
+        free(whole), free(part);
+    }
+    esk_world_destroy(warm);
+    esk_world_destroy(cold);
+    esk_world_destroy(forgetful);
+}
+
+static const esk_feature *reach_from(const esk_features *rivers, esk_vertex start) {
+    for (size_t n = 0; n < esk_feature_count(rivers); n++) {
+        const esk_vertex first = esk_feature_at(rivers, n)->vertices[0];
+        if (first.x == start.x && first.y == start.y)
+            return esk_feature_at(rivers, n);
+    }
+    return NULL;
+}
+
+/// Every reach descends, lies in water, and goes on as another or ends in still water. Returns how many went on.
+static int check_rivers(const char *text, double x, double y, double side) {
+    esk_world *world = make_world(text, NULL);
+    esk_features *rivers = features_in(world, "land.rivers", x, y, side),
+                 *around = features_in(world, "land.rivers", x - 500, y - 500, side + 1000);
+    int joined = 0;
+    for (size_t n = 0; n < esk_feature_count(rivers); n++) {
+        const esk_feature *reach = esk_feature_at(rivers, n);
+        const esk_vertex *v = reach->vertices, end = v[reach->vertex_count - 1];
+        for (size_t k = 1; k < reach->vertex_count; k++)
+            assert_true(v[k].z <= v[k - 1].z && hypot(v[k].x - v[k - 1].x, v[k].y - v[k - 1].y) < 60);
+        assert_true(sample_at(world, "land.water", v->x, v->y, 0) > sample_at(world, "land.height", v->x, v->y, 0));
+        const esk_feature *next = reach_from(around, end);
+        if (next) {
+            assert_true(next->vertices[0].z == end.z);
+            joined++;
+            continue;
+        }
+        const esk_near_query near = {.size = sizeof near, .x = end.x, .y = end.y, .radius = 40, .count = 1};
+        esk_features *lakes;
+        assert_int_equal(esk_find_nearest(world, "land.lakes", &near, &lakes, NULL), ESK_OK);
+        if (end.z != 0 && esk_feature_count(lakes) == 0)
+            fail_msg("a river ends at %.1f, %.1f, %.1f", end.x, end.y, end.z);
+        esk_features_destroy(lakes);
+    }
+    esk_features_destroy(rivers);
+    esk_features_destroy(around);
+    esk_world_destroy(world);
+    return joined;
+}
+
+TEST(rivers_descend_across_tiles_to_a_lake_or_the_sea) {
+    assert_true(check_rivers(isle, -2500, -2500, 5000) > 50);
+    assert_true(check_rivers(endless, 999990000, -1500, 3000) > 50);
+}
+
+TEST(rivers_widen_downstream) {
+    esk_world *world = make_world(isle, NULL);
+    esk_features *rivers = features_in(world, "land.rivers", -2500, -2500, 5000);
+    int wider = 0, narrower = 0;
+    for (size_t n = 0; n < esk_feature_count(rivers); n++) {
+        const esk_feature *reach = esk_feature_at(rivers, n),
+                          *next = reach_from(rivers, reach->vertices[reach->vertex_count - 1]);
+        wider += next && next->attributes[0] > reach->attributes[0];
+        narrower += next && (next->attributes[0] < reach->attributes[0] || next->attributes[2] < reach->attributes[2]);
+    }
+    assert_true(wider > 50);
+    assert_int_equal(narrower, 0);
+    esk_features_destroy(rivers);
+    esk_world_destroy(world);
+}
+
+TEST(the_coast_and_the_summit_stay_as_drawn_and_valleys_are_cut) {
+    enum { SIDE = 400 };
+    esk_world *world = make_world(isle, NULL);
+    const esk_grid grid = square_grid(-SIDE / 2, -SIDE / 2, SIDE, 12);
+    float *drawn = sample_grid(world, "drawn", &grid), *height = sample_grid(world, "land", &grid),
+          *wear = sample_grid(world, "land.wear", &grid);
+    float drawn_top = 0, top = 0, deepest = 0;
+    int changed = 0;
+    for (int n = 0; n < SIDE * SIDE; n++) {
+        changed += (drawn[n] > 0) != (height[n] > 0);
+        drawn_top = fmaxf(drawn_top, drawn[n]), top = fmaxf(top, height[n]), deepest = fmaxf(deepest, wear[n]);
+    }
+    assert_true(changed < SIDE * SIDE / 100);
+    assert_near(top / drawn_top, 1, 0.1);
+    assert_true(deepest > 0.1f * drawn_top);
+    assert_true(sample_at(world, "land", 9e8, 0, 0) == sample_at(world, "drawn", 9e8, 0, 0));
+    free(drawn), free(height), free(wear);
+    esk_world_destroy(world);
+}
+
+TEST(where_the_strength_is_zero_the_land_is_as_drawn) {
+    esk_world *world =
+        make_world("extent = 2km; drawn = 90 + 200 * perlin(900, 4); land = erode(drawn, 12m, strength: x > 0)", NULL);
+    int cut = 0;
+    for (int y = -900; y < 900; y += 37) {
+        assert_true(sample_at(world, "land", -300, y, 0) == sample_at(world, "drawn", -300, y, 0));
+        cut += sample_at(world, "land.wear", 300, y, 0) > 1;
+    }
+    assert_true(cut > 5);
+    esk_world_destroy(world);
+}
+
+static double ring_area(const esk_feature *lake) {
+    double twice = 0;
+    for (size_t ring = 0, k = 0; ring < lake->ring_count; ring++, k++)
+        for (; k + 1 < lake->ring_ends[ring]; k++)
+            twice += lake->vertices[k].x * lake->vertices[k + 1].y - lake->vertices[k + 1].x * lake->vertices[k].y;
+    return twice / 2;
+}
+
+/// The area of the lake at the origin, after checking that it is level, that its polygons cover it, and that it spills.
+static double lake_area(const char *basin, const char *arguments) {
+    enum { SIDE = 240, STEP = 10 };
+    char text[300];
+    (void)snprintf(text, sizeof text, "extent = 4km; land = erode(200 + 0.02 * x - %s, cell: 10m, catchment: 300m%s)",
+                   basin, arguments);
+    esk_world *world = make_world(text, NULL);
+    const esk_grid grid = square_grid(-SIDE / 2, -SIDE / 2, SIDE, STEP);
+    float *water = sample_grid(world, "land.water", &grid), *height = sample_grid(world, "land", &grid);
+    esk_features *lakes = features_in(world, "land.lakes", -1200, -1200, 2400);
+    const float level = sample_at(world, "land.water", 0, 0, 0);
+    double wet = 0, outlined = 0;
+    for (int n = 0; n < SIDE * SIDE; n++)
+        wet += water[n] > height[n] && water[n] == level ? STEP * STEP : 0;
+    for (size_t n = 0; n < esk_feature_count(lakes); n++) {
+        assert_true(esk_feature_at(lakes, n)->attributes[0] == level);
+        outlined += ring_area(esk_feature_at(lakes, n));
+    }
+    assert_near(outlined, wet, 0.1 * wet + 5000);
+    if (outlined > 0)
+        assert_true(check_rivers(text, -1500, -1500, 3000) > 0);
+    esk_features_destroy(lakes);
+    free(water), free(height);
+    esk_world_destroy(world);
+    return outlined;
+}
+
+TEST(a_deep_basin_holds_a_lake_and_a_shallow_one_only_if_marked) {
+    assert_true(lake_area("150 * smoothstep(0, 0.6, radial(1km))", "") > 5e5);
+    assert_true(lake_area("16 * smoothstep(0, 0.6, radial(400m))", "") == 0);
+    assert_true(lake_area("16 * smoothstep(0, 0.6, radial(400m))", ", lakes: radial(900m) > 0") > 5e4);
+}
+
+TEST(the_ground_has_detail_finer_than_a_cell) {
+    esk_world *world = make_world(isle, NULL);
+    const esk_grid grid = square_grid(1000, 1000, 40, 0.25);
+    float *height = sample_grid(world, "land", &grid);
+    double roughness = 0;
+    for (int i = 2; i < 40; i++)
+        roughness += fabsf(height[i] - 2 * height[i - 1] + height[i - 2]) / 38;
+    assert_true(roughness > 0.003 && roughness < 0.2); // A spline through cells of 12 m would give under 0.002.
+    free(height);
+    esk_world_destroy(world);
+}
+
+TEST(failing_any_allocation_is_an_error_and_leaks_nothing) {
+    // Each try goes on from the tiles that the last one left in the cache, which keeps this quick.
+    test_allocator counts = {0};
+    const esk_allocator allocator = counting_allocator(&counts);
+    const esk_world_options options = {.size = sizeof options, .threads = 1, .allocator = &allocator};
+    esk_world *world = make_world(
+        "extent = 2km; land = erode(200 - 150 * smoothstep(0, 0.6, radial(400m)), 10m, catchment: 0)", &options);
+    const esk_area_query query = {.size = sizeof query, .x = {300, 310}, .y = {300, 310}};
+    for (int layer = 0; layer < 2; layer++) {
+        esk_features *found = NULL;
+        for (long n = 1; !found; n++) {
+            counts.refuse = counts.calls + n;
+            const esk_status status =
+                esk_find_features(world, layer ? "land.lakes" : "land.rivers", &query, &found, NULL);
+            assert_int_equal(status, counts.calls < counts.refuse ? ESK_OK : ESK_ERROR_MEMORY);
+        }
+        esk_features_destroy(found);
+    }
+    esk_world_destroy(world);
+    assert_int_equal(counts.bytes_held, 0);
+}
+
+TEST(odd_inputs_give_sane_land) {
+    static const struct {
+        const char *text;
+        double low, high;
+    } cases[] = {
+        {"extent = 2km; height = erode(100)", 99, 106},
+        {"extent = 2km; height = erode(0)", -1, 2},
+        {"extent = 2km; height = erode(-50)", -50, -50},
+        {"extent = 1m; height = erode(100 + 0.01 * x)", 90, 110},
+        {"extent = 2km; height = erode(500 * (x > 0) - 20)", -90, 560},
+        {"extent = 2km; far = 1e30 * (x > 0) * 1e30; height = erode(50 + (far - far), hardness: far - far)", -6, 60},
+        {"extent = 2km; height = erode(x * 1e30, strength: 4, rainfall: 0)", -1.3e6, 1.3e6},
+        {"height = erode(100)", 99, 155},
+    };
+    const esk_grid grid = square_grid(-30, -30, 60, 7.5);
+    for (size_t i = 0; i < ESK_COUNT(cases); i++) {
+        esk_world *world = make_world(cases[i].text, NULL);
+        float *height = sample_grid(world, "height", &grid);
+        for (int n = 0; n < 60 * 60; n++)
+            if (!(height[n] >= cases[i].low && height[n] <= cases[i].high))
+                fail_msg("%g from: %s", height[n], cases[i].text);
+        free(height);
+        esk_world_destroy(world);
+    }
+    assert_refused("erode(z)", ESK_ERROR_RECIPE, "varies with z");
+    assert_refused("extent = 2e9; height = erode(x, cell: 1cm)", ESK_ERROR_LIMIT, "larger cell");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_chunk_alone_and_cold_is_part_of_a_window_far_out_with_any_cache),
+        cmocka_unit_test(rivers_descend_across_tiles_to_a_lake_or_the_sea),
+        cmocka_unit_test(rivers_widen_downstream),
+        cmocka_unit_test(the_coast_and_the_summit_stay_as_drawn_and_valleys_are_cut),
+        cmocka_unit_test(where_the_strength_is_zero_the_land_is_as_drawn),
+        cmocka_unit_test(a_deep_basin_holds_a_lake_and_a_shallow_one_only_if_marked),
+        cmocka_unit_test(the_ground_has_detail_finer_than_a_cell),
+        cmocka_unit_test(failing_any_allocation_is_an_error_and_leaks_nothing),
+        cmocka_unit_test(odd_inputs_give_sane_land),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
