@@ -67,7 +67,7 @@ static const cli_command commands[] = {
         .details = "The land takes its colour from the layer color, else from biome, else from its height, and is wet "
                    "below water, else below 0. With --layer, any other layer is shown by itself.",
         .examples = "esker map island -o island.png\n"
-                    "esker map island --seed 12 --contours 100m --scale-bar --legend -o twelve.png\n"
+                    "esker map island --seed 12 --size 600 --contours 100m --scale-bar --legend -o twelve.png\n"
                     "esker map -e 'perlin(wavelength: 100, octaves: 6)' --size 800x600 -o noise.png\n",
         .options = FILE_OPTIONS | WITH(CONTOURS) | WITH(SCALE_BAR) | WITH(LEGEND) | WITH(FONT),
         .takes_world = true,

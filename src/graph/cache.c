@@ -10,6 +10,7 @@ typedef struct cache_entry {
     esk_tile tile; ///< First, so that a tile leads back to its entry.
     esk_digest key;
     bool is_made;
+    bool is_sampled; ///< Whether a request has read it directly, and not only to make another.
     size_t holders;
     struct cache_entry *next_in_bucket;
     struct cache_entry *older, *newer; ///< In the ring of those that nobody holds.
@@ -22,7 +23,8 @@ struct esk_cache {
     esk_lock lock; ///< Guards all below, and every entry but for its tile's bytes.
     esk_signal settled;
     esk_cache_report report;
-    cache_entry idle; ///< The ring's head: its `newer` is the least recently used.
+    cache_entry idle[2];    ///< The heads of two rings, by `is_sampled`: a head's `newer` is the least recently used.
+    size_t unsampled_bytes; ///< In the first ring.
     cache_entry *buckets[CACHE_BUCKETS];
 };
 
@@ -43,9 +45,18 @@ static cache_entry **find_link(esk_cache *cache, esk_digest key) {
     return link;
 }
 
-static void leave_ring(cache_entry *entry) {
+static void leave_ring(esk_cache *cache, cache_entry *entry) {
     entry->older->newer = entry->newer;
     entry->newer->older = entry->older;
+    cache->unsampled_bytes -= entry->is_sampled ? 0 : bytes_of_entry(entry);
+}
+
+static void join_ring(esk_cache *cache, cache_entry *entry) {
+    cache_entry *head = &cache->idle[entry->is_sampled];
+    entry->older = head->older;
+    entry->newer = head;
+    entry->older->newer = head->older = entry;
+    cache->unsampled_bytes += entry->is_sampled ? 0 : bytes_of_entry(entry);
 }
 
 static void discard_entry(esk_cache *cache, cache_entry *entry) {
@@ -54,22 +65,24 @@ static void discard_entry(esk_cache *cache, cache_entry *entry) {
     esk_release(cache->memory, entry);
 }
 
+/// Tiles that only served to make others go first, down to a third of the limit. Otherwise they would push out those
+/// made from them, and a second pass over a window would make every one again.
 static void shrink_cache(esk_cache *cache, size_t limit) {
-    for (cache_entry *oldest = cache->idle.newer; cache->report.bytes > limit && oldest != &cache->idle;) {
-        cache_entry *next = oldest->newer;
-        leave_ring(oldest);
+    while (cache->report.bytes > limit) {
+        const bool has_sampled = cache->idle[1].newer != &cache->idle[1];
+        cache_entry *head = &cache->idle[has_sampled && cache->unsampled_bytes <= limit / 3], *oldest = head->newer;
+        if (oldest == head)
+            return;
+        leave_ring(cache, oldest);
         cache->report.bytes -= bytes_of_entry(oldest);
         discard_entry(cache, oldest);
-        oldest = next;
     }
 }
 
 static void release_entry(esk_cache *cache, cache_entry *entry) {
     esk_lock_take(&cache->lock);
     if (--entry->holders == 0) {
-        entry->older = cache->idle.older;
-        entry->newer = &cache->idle;
-        entry->older->newer = cache->idle.older = entry;
+        join_ring(cache, entry);
         shrink_cache(cache, cache->report.limit);
     }
     esk_lock_give(&cache->lock);
@@ -92,10 +105,11 @@ static esk_status claim_entry(const esk_work *work, esk_digest key, size_t holds
             return ESK_ERROR_MEMORY;
         **link = (cache_entry){.key = key};
     } else if ((*link)->holders == 0) {
-        leave_ring(*link);
+        leave_ring(cache, *link);
     }
     *claimed = *link;
     (*claimed)->holders += holds;
+    (*claimed)->is_sampled |= !work->holds;
     return ESK_OK;
 }
 
@@ -189,7 +203,8 @@ esk_status esk_cache_create(size_t limit, const esk_store *store, esk_memory *me
     memset(made, 0, sizeof *made);
     made->memory = memory;
     made->report.limit = limit;
-    made->idle.older = made->idle.newer = &made->idle;
+    for (int ring = 0; ring < 2; ring++)
+        made->idle[ring].older = made->idle[ring].newer = &made->idle[ring];
     if (store)
         made->store = *store;
     esk_lock_init(&made->lock);

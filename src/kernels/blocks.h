@@ -43,6 +43,10 @@ V_INLINE v_f32 v_canonical(v_f32 value) {
 static void v_deliver(esk_operand in, int in_stride, int columns, int rows, float *out, size_t out_stride) {
     const int whole = columns - columns % V_LANES;
     for (int j = 0; j < rows; j++, out += j < rows ? out_stride : 0) {
+        // The next block along will write here, and rows so far apart defeat the processor's own prefetching.
+        for (int i = columns; i < 2 * columns && (size_t)columns < out_stride / 4; i += ESK_LANES)
+            __builtin_prefetch((const void *)((uintptr_t)out + sizeof *out * (size_t)i), 1,
+                               2); // NOLINT(performance-no-int-to-ptr)
         V_EACH (i, whole)
             v_store(out + i, v_canonical(v_operand(in, j * in_stride + i)));
         if (whole < columns) {
