@@ -10,7 +10,7 @@ ESK_BEGIN_C
 /// The most threads that one world uses.
 #define ESK_MAX_THREADS 1024
 
-#define ESK_DEFAULT_CACHE_LIMIT 201326592
+#define ESK_DEFAULT_CACHE_LIMIT 150994944
 
 typedef struct esk_world esk_world;
 

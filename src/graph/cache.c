@@ -28,9 +28,13 @@ struct esk_cache {
     cache_entry *buckets[CACHE_BUCKETS];
 };
 
+typedef struct held_entry {
+    cache_entry *entry; ///< NULL if fetching it failed.
+} held_entry;
+
 typedef struct esk_holds {
     esk_arena arena;
-    ESK_ARRAY(cache_entry *) entries;
+    ESK_ARRAY(held_entry) held;
 } esk_holds;
 
 static size_t bytes_of_entry(const cache_entry *entry) {
@@ -99,15 +103,15 @@ static esk_status claim_entry(const esk_work *work, esk_digest key, size_t holds
     }
     if (work->cached_only && !(*link && (*link)->is_made))
         return ESK_FAIL(error, ESK_ERROR_NOT_READY, "not ready: the request needs a tile that is not in the cache");
-    if (!*link) {
-        *link = esk_allocate(cache->memory, 1, sizeof **link, error);
-        if (!*link)
-            return ESK_ERROR_MEMORY;
-        **link = (cache_entry){.key = key};
-    } else if ((*link)->holders == 0) {
-        leave_ring(cache, *link);
-    }
     *claimed = *link;
+    if (!*claimed) {
+        *claimed = *link = esk_allocate(cache->memory, 1, sizeof **link, error);
+        if (!*claimed)
+            return ESK_ERROR_MEMORY;
+        **claimed = (cache_entry){.key = key};
+    } else if ((*claimed)->holders == 0) {
+        leave_ring(cache, *claimed);
+    }
     (*claimed)->holders += holds;
     (*claimed)->is_sampled |= !work->holds;
     return ESK_OK;
@@ -120,9 +124,9 @@ static esk_status make_tile(const esk_work *work, const esk_tile_order *order, e
     esk_work inner = *work;
     inner.holds = &holds;
     const esk_status status = order->make(order->context, &inner, tile, error);
-    for (size_t i = 0; i < holds.entries.count; i++)
-        if (holds.entries.items[i])
-            release_entry(work->machine->cache, holds.entries.items[i]);
+    for (size_t i = 0; i < holds.held.count; i++)
+        if (holds.held.items[i].entry)
+            release_entry(work->machine->cache, holds.held.items[i].entry);
     esk_arena_clear(&holds.arena);
     return status;
 }
@@ -155,21 +159,22 @@ static esk_status settle_entry(const esk_work *work, const esk_tile_order *order
 esk_status esk_tile_fetch(const esk_work *work, const esk_tile_order *order, const esk_tile **tile, esk_error *error) {
     esk_cache *cache = work->machine->cache;
     esk_holds *holds = work->holds;
-    const size_t place = holds ? holds->entries.count : 0;
+    const size_t place = holds ? holds->held.count : 0;
     *tile = NULL;
     if (holds)
-        ESK_PUSH(holds->entries, &holds->arena, error, NULL);
+        ESK_PUSH(holds->held, &holds->arena, error, (held_entry){NULL});
 
     cache_entry *entry = NULL;
     esk_lock_take(&cache->lock);
     const esk_status status = claim_entry(work, order->key, holds ? 2 : 1, &entry, error);
     const bool is_made = entry && entry->is_made;
     esk_lock_give(&cache->lock);
-    ESK_TRY(status);
+    if (!entry)
+        return status;
     if (!is_made)
         ESK_TRY(settle_entry(work, order, entry, error));
     if (holds)
-        holds->entries.items[place] = entry;
+        holds->held.items[place].entry = entry;
     *tile = &entry->tile;
     return ESK_OK;
 }

@@ -40,13 +40,20 @@ V_INLINE v_f32 v_canonical(v_f32 value) {
     return v_select(V_MASK(value >= -__builtin_inff()), value + 0.0f, v_as_f32(v_splat_u32(0x7fc00000U)));
 }
 
+/// The next block along will write after `row`, and rows far apart defeat the processor's own prefetching. The address
+/// is a number because it may lie past the caller's buffer.
+V_INLINE void v_prefetch_next_block(const float *row, int columns) {
+    for (int i = columns; i < 2 * columns; i += ESK_LANES) {
+        const uintptr_t address = (uintptr_t)row + sizeof *row * (size_t)i;
+        __builtin_prefetch((const void *)address, 1, 2); // NOLINT(performance-no-int-to-ptr)
+    }
+}
+
 static void v_deliver(esk_operand in, int in_stride, int columns, int rows, float *out, size_t out_stride) {
     const int whole = columns - columns % V_LANES;
     for (int j = 0; j < rows; j++, out += j < rows ? out_stride : 0) {
-        // The next block along will write here, and rows so far apart defeat the processor's own prefetching.
-        for (int i = columns; i < 2 * columns && (size_t)columns < out_stride / 4; i += ESK_LANES)
-            __builtin_prefetch((const void *)((uintptr_t)out + sizeof *out * (size_t)i), 1,
-                               2); // NOLINT(performance-no-int-to-ptr)
+        if ((size_t)columns < out_stride / 4)
+            v_prefetch_next_block(out, columns);
         V_EACH (i, whole)
             v_store(out + i, v_canonical(v_operand(in, j * in_stride + i)));
         if (whole < columns) {

@@ -140,7 +140,7 @@ static void spread_plains(const refinement w) {
     }
 }
 
-/// A tributary would cross a new plain on an embankment, so there it comes down to the plain's slope.
+/// A tributary would cross a larger river's new plain on an embankment, so there it comes down to the plain's slope.
 static void grade_streams(const refinement w) {
     float *graded = w.growth.spare;
     for (int pass = 0; pass < PLAIN_PASSES; pass++) {
@@ -148,7 +148,8 @@ static void grade_streams(const refinement w) {
             const int n = w.streams[s];
             const float level = w.patch.surface[n],
                         gentle = w.patch.surface[esk_cell_below(&w.patch, n)] + 3 * PLAIN_SLOPE * w.cell;
-            graded[s] = w.patch.plain[n] > 0 && w.patch.kind[n] == ESK_GROUND_STREAM ? ESK_MIN(level, gentle) : level;
+            const bool is_crossing = w.patch.plain[n] > 0.5f * w.cell + 2 * esk_plain_half_width(w.patch.flow[n], 0);
+            graded[s] = is_crossing && w.patch.kind[n] == ESK_GROUND_STREAM ? ESK_MIN(level, gentle) : level;
         }
         for (int s = 0; s < w.stream_count; s++)
             w.patch.surface[w.streams[s]] = graded[s];

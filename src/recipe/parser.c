@@ -349,11 +349,9 @@ static esk_status parse_line(recipe_parser *parser, esk_recipe *recipe, esk_line
 esk_status esk_parse_recipe(const esk_source *source, size_t *terms, esk_arena *arena, esk_recipe *recipe,
                             esk_error *error) {
     *recipe = (esk_recipe){.source = *source};
-    recipe_parser parser = {.source = source,
-                            .scanner = {.source = source, .last = ESK_TOKEN_LINE_END},
-                            .arena = arena,
-                            .error = error,
-                            .terms = terms};
+    recipe_parser parser = {
+        .source = source, .scanner = {.source = source, .last = ESK_TOKEN_LINE_END}, .arena = arena, .error = error};
+    parser.terms = terms;
     ESK_TRY(advance(&parser));
     ESK_TRY(skip_line_ends(&parser));
     if (parser.token.kind == ESK_TOKEN_END)

@@ -53,7 +53,8 @@ static esk_status match_label(const binding *bound, const esk_syntax *item, cons
     if (!*match) {
         (void)ESK_REFUSE(&bound->call, item->lead_span, "%s has no parameter called '%s'", bound->call.name,
                          item->label);
-        return list_parameters(bound, item->label);
+        list_parameters(bound, item->label);
+        return ESK_ERROR_RECIPE;
     }
     bool is_repeated = bound->arguments[*match - bound->op->parameters].type != ESK_VALUE_ABSENT;
     for (size_t i = 0; i < bound->call.extra_count; i++)

@@ -57,7 +57,7 @@ esk_status esk_scope_open(esk_scope *scope, const char *name, const void *bytes,
 /// NULL if there is none.
 esk_definition *esk_scope_find(const esk_scope *scope, const char *name);
 
-bool esk_is_parameter(const esk_definition *definition);
+bool esk_is_parameter(const esk_line *line);
 
 /// Gives a parameter another value. A refusal has no place of its own, for the caller to give it one.
 esk_status esk_scope_set(esk_scope *scope, const char *name, const esk_value *value);

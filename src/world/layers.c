@@ -88,7 +88,7 @@ esk_status esk_list_layers(esk_world *world, esk_scope *scope) {
             continue;
         const esk_call call = esk_scope_call(scope, line->name_span);
         ESK_TRY(esk_place_error(scope, add_layers(world, &call, "", line->name, &definition->value), line->name_span));
-        if (!esk_is_parameter(definition))
+        if (!esk_is_parameter(line))
             continue;
         const esk_span span = line->expression->span;
         ESK_PUSH(world->parameters, &world->arena, call.error,

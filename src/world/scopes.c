@@ -76,9 +76,8 @@ esk_status esk_scope_open(esk_scope *scope, const char *name, const void *bytes,
     return check_edition(scope);
 }
 
-bool esk_is_parameter(const esk_definition *definition) {
-    return esk_is_plain_number(definition->line->expression) &&
-           esk_setting_named(definition->line->name) == ESK_NO_SETTING;
+bool esk_is_parameter(const esk_line *line) {
+    return esk_is_plain_number(line->expression) && esk_setting_named(line->name) == ESK_NO_SETTING;
 }
 
 static esk_status refuse_parameter(const esk_scope *scope, const char *name) {
@@ -91,11 +90,11 @@ static esk_status refuse_parameter(const esk_scope *scope, const char *name) {
     esk_suggestion suggestion = {.typed = name};
     size_t count = 0;
     for (size_t i = 0; i < scope->recipe.lines.count; i++) {
-        if (!esk_is_parameter(&scope->definitions[i]))
+        if (!esk_is_parameter(&scope->recipe.lines.items[i]))
             continue;
         esk_error_append(error, "%s", count == 0 ? "\nits parameters are: " : "");
-        esk_error_list(error, count++, scope->definitions[i].line->name);
-        esk_suggest(&suggestion, scope->definitions[i].line->name);
+        esk_error_list(error, count++, scope->recipe.lines.items[i].name);
+        esk_suggest(&suggestion, scope->recipe.lines.items[i].name);
     }
     for (size_t i = 0; !scope->user && i < ESK_NO_SETTING; i++)
         esk_suggest(&suggestion, esk_setting_names[i]);
@@ -105,7 +104,7 @@ static esk_status refuse_parameter(const esk_scope *scope, const char *name) {
 
 esk_status esk_scope_set(esk_scope *scope, const char *name, const esk_value *value) {
     esk_definition *definition = esk_scope_find(scope, name);
-    if (!definition || !esk_is_parameter(definition))
+    if (!definition || !esk_is_parameter(definition->line))
         return refuse_parameter(scope, name);
     ESK_TRY(esk_scope_define(scope, definition, definition->line->name_span));
     const esk_value written = definition->value;

@@ -98,7 +98,9 @@ esk_status esk_compile_used(const esk_call *call, const esk_value *name, esk_dig
     const esk_scope *user = call->user;
     esk_scope scope = {
         .compiler = user->compiler, .user = user, .salt = salt, .extent = {user->extent[0], user->extent[1]}};
-    ESK_TRY(esk_place_error(user, trace_use(call, open_used(&scope, name->text)), name->span));
+    const esk_status opened = open_used(&scope, name->text);
+    if (opened != ESK_OK)
+        return esk_place_error(user, trace_use(call, opened), name->span);
     ESK_TRY(esk_place_error(user, check_users(&scope), name->span));
     for (size_t i = 0; i < call->extra_count; i++) {
         const esk_value *argument = &call->extras[i];

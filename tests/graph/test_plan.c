@@ -70,9 +70,10 @@ static esk_node_id add_probe(fixture *f, int number, esk_node node) {
 static esk_status run_column(fixture *f, esk_node_id node, float values[SLICES], esk_error *error) {
     esk_grid grid = ESK_GRID_DEFAULT;
     grid.nz = SLICES;
-    return esk_evaluate_grid(
-        &(esk_request){&(esk_work){.graph = &f->graph, .machine = &f->machine}, &(esk_target){node, values}, 1}, &grid,
-        error);
+    esk_target target = {.node = node};
+    target.values = values;
+    return esk_evaluate_grid(&(esk_request){&(esk_work){.graph = &f->graph, .machine = &f->machine}, &target, 1}, &grid,
+                             error);
 }
 
 TEST(a_flat_node_runs_once_a_column_even_under_a_warp_and_an_unread_one_never) {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #define SIDE 256
-#define COUNT (SIDE * SIDE)
+#define COUNT 65536 ///< SIDE squared.
 
 static float *sample_square(const char *text, uint64_t seed, double x, double y, double step, double detail) {
     esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;

@@ -22,7 +22,7 @@ static void assert_same_world(const char *bytes, size_t size) {
 /// Writes `prefix`, then the clean recipe with `from` replaced throughout, and returns the length.
 static size_t respell(char *out, const char *prefix, const char *from, const char *to) {
     size_t length = strlen(prefix);
-    memcpy(out, prefix, length);
+    memcpy(out, prefix, length + 1);
     for (const char *at = clean; *at;) {
         const bool matches = strncmp(at, from, strlen(from)) == 0;
         memcpy(out + length, matches ? to : at, matches ? strlen(to) : 1);

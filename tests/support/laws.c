@@ -71,7 +71,8 @@ static void compare_chunk(const esk_world *world, const reference *expected, boo
     for (int n = 0; n < count[0] * count[1] * count[2]; n++) {
         const int i = first[0] + n % count[0], j = first[1] + n / count[0] % count[1],
                   k = first[2] + n / count[0] / count[1];
-        expect_sample(expected, (size_t)((k * sizes[1] + j) * sizes[0] + i), values[n], "as a chunk");
+        const int index = (k * sizes[1] + j) * sizes[0] + i;
+        expect_sample(expected, (size_t)index, values[n], "as a chunk");
     }
     free(values);
 }

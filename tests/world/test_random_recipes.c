@@ -56,7 +56,7 @@ static void write_recipe(char *text, size_t room, uint64_t *random) {
     static const char *const leaves[] = {"x", "y", "z", "0", "2.5", "-0.3"};
     size_t length = 0;
     for (int line = 0; line < LINES; line++) {
-        const size_t pattern = (size_t)random_between(random, 0, ESK_COUNT(patterns));
+        const size_t pattern = (size_t)random_between(random, 0, 1e6) % ESK_COUNT(patterns);
         length += (size_t)snprintf(text + length, room - length, "a%d = ", line);
         for (const char *at = patterns[pattern]; *at; at++) {
             const int back = 1 + (int)random_between(random, 0, 4);
