@@ -8,24 +8,24 @@
 const int esk_step_i[ESK_NO_RECEIVER + 1] = {1, 1, 0, -1, -1, -1, 0, 1, 0};
 const int esk_step_j[ESK_NO_RECEIVER + 1] = {0, 1, 1, 1, 0, -1, -1, -1, 0};
 
-esk_patch esk_patch_over(void *bytes, int64_t i0, int64_t j0, int side) {
+esk_land esk_land_over(void *bytes, int64_t i0, int64_t j0, int side) {
     const size_t cells = (size_t)side * (size_t)side;
     float *planes = bytes;
     uint8_t *small = (uint8_t *)(planes + 6 * cells);
-    return (esk_patch){i0,
-                       j0,
-                       side,
-                       planes,
-                       planes + cells,
-                       planes + 2 * cells,
-                       planes + 3 * cells,
-                       planes + 4 * cells,
-                       planes + 5 * cells,
-                       small,
-                       small + cells};
+    return (esk_land){i0,
+                      j0,
+                      side,
+                      planes,
+                      planes + cells,
+                      planes + 2 * cells,
+                      planes + 3 * cells,
+                      planes + 4 * cells,
+                      planes + 5 * cells,
+                      small,
+                      small + cells};
 }
 
-void esk_patch_copy(const esk_patch *from, const esk_patch *to) {
+void esk_land_copy(const esk_land *from, const esk_land *to) {
     const int64_t west = ESK_MAX(from->i0, to->i0), east = ESK_MIN(from->i0 + from->side, to->i0 + to->side);
     const int64_t south = ESK_MAX(from->j0, to->j0), north = ESK_MIN(from->j0 + from->side, to->j0 + to->side);
     for (int64_t j = south; j < north && west < east; j++) {
@@ -42,7 +42,7 @@ void esk_patch_copy(const esk_patch *from, const esk_patch *to) {
     }
 }
 
-void esk_draw_cell_bits(const esk_patch *patch, uint64_t key, uint32_t *bits) {
+void esk_draw_cell_bits(const esk_land *patch, uint64_t key, uint32_t *bits) {
     const int64_t i0 = patch->i0, j0 = patch->j0, side = patch->side;
     for (int64_t j = j0; j < j0 + side; j++)
         for (int64_t i = i0; i < i0 + side; i++)
@@ -122,13 +122,13 @@ static void route_row(int side, int first, int end, const float *restrict height
     }
 }
 
-void esk_route_slopes(const esk_patch *patch, const float *heights, const uint32_t *bits, int margin) {
+void esk_route_slopes(const esk_land *patch, const float *heights, const uint32_t *bits, int margin) {
     const int side = patch->side, rim = ESK_MAX(margin, 1);
     for (int j = rim; j < side - rim; j++)
         route_row(side, j * side + rim, (j + 1) * side - rim, heights, bits, patch->kind, patch->receiver);
 }
 
-void esk_accumulate(const esk_patch *patch, const float *weights, int reach, int margin, float *totals) {
+void esk_accumulate(const esk_land *patch, const float *weights, int reach, int margin, float *totals) {
     const int side = patch->side;
     const uint8_t *kind = patch->kind, *receiver = patch->receiver;
     int steps[ESK_NO_RECEIVER + 1];

@@ -29,8 +29,8 @@ extern const int esk_step_i[ESK_NO_RECEIVER + 1], esk_step_j[ESK_NO_RECEIVER + 1
 /// A cell that drains this many cells is a stream.
 #define ESK_STREAM_CELLS 4
 
-/// A square of cells on one level, row by row from the south-west.
-typedef struct esk_patch {
+/// A patch: a square of cells on one level, row by row from the south-west.
+typedef struct esk_land {
     int64_t i0, j0;
     int side;
     float *surface; ///< What water runs over: the ground, or the level of a lake or the sea. It never rises downstream.
@@ -40,16 +40,16 @@ typedef struct esk_patch {
     float *depth;   ///< Of a lake; 0 elsewhere.
     float *ceiling; ///< The highest drawn ground nearby, which summits keep under.
     uint8_t *kind, *receiver;
-} esk_patch;
+} esk_land;
 
 /// The bytes in all of a patch's planes, for each cell.
-#define ESK_PATCH_CELL_BYTES (6 * sizeof(float) + 2)
+#define ESK_LAND_CELL_BYTES (6 * sizeof(float) + 2)
 
 /// A patch whose planes lie in `bytes`.
-esk_patch esk_patch_over(void *bytes, int64_t i0, int64_t j0, int side);
+esk_land esk_land_over(void *bytes, int64_t i0, int64_t j0, int side);
 
 /// Copies the cells that two patches share.
-void esk_patch_copy(const esk_patch *from, const esk_patch *to);
+void esk_land_copy(const esk_land *from, const esk_land *to);
 
 /// What shapes one level. Each array covers the patch being made, and holds no NaN.
 typedef struct esk_erosion {
@@ -86,10 +86,10 @@ static inline float esk_cell_jitter(uint32_t bits, esk_chance chance) {
 }
 
 /// Fills `bits` for every cell of a patch.
-void esk_draw_cell_bits(const esk_patch *patch, uint64_t key, uint32_t *bits);
+void esk_draw_cell_bits(const esk_land *patch, uint64_t key, uint32_t *bits);
 
 /// The cell that cell `n` drains to, or itself.
-static inline int esk_cell_below(const esk_patch *patch, int n) {
+static inline int esk_cell_below(const esk_land *patch, int n) {
     return n + esk_step_j[patch->receiver[n]] * patch->side + esk_step_i[patch->receiver[n]];
 }
 
@@ -118,10 +118,10 @@ esk_status esk_growth_take(esk_growth *growth, int side, esk_arena *arena, esk_e
 void esk_grow_slopes(const esk_growth *growth, int side, int passes, int margin, float *surface);
 
 /// Gives each slope the receiver that is most steeply below it on `heights`, with chance tipping the choice.
-void esk_route_slopes(const esk_patch *patch, const float *heights, const uint32_t *bits, int margin);
+void esk_route_slopes(const esk_land *patch, const float *heights, const uint32_t *bits, int margin);
 
 /// Adds each slope's weight (1 if `weights` is NULL) to itself and the slopes downstream, for `reach` cells in all.
-void esk_accumulate(const esk_patch *patch, const float *weights, int reach, int margin, float *totals);
+void esk_accumulate(const esk_land *patch, const float *weights, int reach, int margin, float *totals);
 
 /// The greatest slope that ground of this hardness holds.
 static inline float esk_talus_slope(float hardness) {
@@ -168,7 +168,7 @@ static inline float esk_steepness_at(const float *z, int n, int side, float cell
 
 /// Settles the top level, given the patch's `drawn`, and `kind` with only ESK_GROUND_OUTSIDE marked. If `is_whole`, the
 /// patch holds a whole bounded world, and needs no halo.
-esk_status esk_settle_trunks(const esk_erosion *erosion, const esk_patch *patch, bool is_whole, esk_arena *scratch,
+esk_status esk_settle_trunks(const esk_erosion *erosion, const esk_land *patch, bool is_whole, esk_arena *scratch,
                              esk_error *error);
 
 #define ESK_REFINE_HALO 60
@@ -177,11 +177,11 @@ esk_status esk_settle_trunks(const esk_erosion *erosion, const esk_patch *patch,
 #define ESK_PARENT_RIM 2
 
 /// Makes a level from the one above, given the patch's `drawn`. Its origin and side are even.
-esk_status esk_refine_land(const esk_erosion *erosion, const esk_patch *parent, const esk_patch *patch,
+esk_status esk_refine_land(const esk_erosion *erosion, const esk_land *parent, const esk_land *patch,
                            esk_arena *scratch, esk_error *error);
 
 /// Pins the patch's sea, lakes and outside, and leaves the rest as slopes at ESK_UNREACHED. From waters.c.
-void esk_mark_waters(const esk_erosion *erosion, const esk_patch *parent, const esk_patch *patch, const uint32_t *bits);
+void esk_mark_waters(const esk_erosion *erosion, const esk_land *parent, const esk_land *patch, const uint32_t *bits);
 
 #define ESK_UNREACHED 1e30f
 
@@ -193,7 +193,7 @@ typedef struct esk_steering {
 
 /// Hands the parent's streams down to a patch whose waters are marked, and lists the cells that they run through in
 /// `laid`. `spare` is two planes. From streams.c.
-void esk_inherit_streams(const esk_erosion *erosion, const esk_patch *parent, const esk_patch *patch,
+void esk_inherit_streams(const esk_erosion *erosion, const esk_land *parent, const esk_land *patch,
                          esk_steering steering, int *laid, int *laid_count, float *spare[2]);
 
 /// Half the width of the floodplain of a river of this flow and slope, in metres.

@@ -44,7 +44,7 @@ static carving_style carving_on(int level) {
 
 typedef struct refinement {
     esk_erosion erosion;
-    esk_patch parent, patch;
+    esk_land parent, patch;
     esk_growth growth;
     uint32_t *bits;
     float *base;      ///< The parent's surface.
@@ -262,7 +262,7 @@ static void grow_level(const refinement *work) {
     count_slopes(work, surface, LAST_CAP, margin);
 }
 
-esk_status esk_refine_land(const esk_erosion *erosion, const esk_patch *parent, const esk_patch *patch,
+esk_status esk_refine_land(const esk_erosion *erosion, const esk_land *parent, const esk_land *patch,
                            esk_arena *scratch, esk_error *error) {
     refinement work = {*erosion,
                        *parent,

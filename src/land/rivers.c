@@ -12,7 +12,7 @@
 #define WIDEST_SWING 3.0f
 
 typedef struct river_trace {
-    const esk_patch *patch;
+    const esk_land *patch;
     const int *cells; ///< Those that hold a river.
     int count;
     int *main_donor; ///< By cell: the donor with most flow, or the cell itself.
@@ -66,7 +66,7 @@ static float sway_at(uint64_t key, int64_t i, int64_t j, int period) {
 
 /// Swings each point across the river's course, as far as its floodplain allows. Wider rivers make longer bends.
 static void meander(const river_trace *trace, const esk_erosion *erosion, float *next[2]) {
-    const esk_patch *patch = trace->patch;
+    const esk_land *patch = trace->patch;
     const float cell = (float)erosion->cell;
     for (int r = 0; r < trace->count; r++) {
         const int n = trace->cells[r];
@@ -95,7 +95,7 @@ static esk_river_point point_of(const river_trace *trace, int n, float flow, flo
     return (esk_river_point){(float)i + x, (float)j + y, trace->patch->surface[n], half_width_of(flow, cell)};
 }
 
-esk_status esk_trace_rivers(const esk_erosion *erosion, const esk_patch *patch, float river_flow,
+esk_status esk_trace_rivers(const esk_erosion *erosion, const esk_land *patch, float river_flow,
                             esk_stretch **stretches, uint32_t *count, esk_arena *scratch, esk_error *error) {
     const int side = patch->side;
     const size_t cells = (size_t)side * (size_t)side;

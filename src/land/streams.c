@@ -9,7 +9,7 @@
 
 typedef struct inheritance {
     const esk_erosion *erosion;
-    const esk_patch *parent, *patch;
+    const esk_land *parent, *patch;
     esk_steering steering;
     int *laid; ///< The children that streams run through.
     int *laid_count;
@@ -67,7 +67,7 @@ static cell_place step_towards(const inheritance *work, cell_place at, cell_plac
 /// Where streams share a child, their flows add, up to the parent's, and the lower level holds. The sea swallows a
 /// stream that meets it.
 static void lay_stream(const inheritance *work, cell_place at, cell_place next, float level, float flow) {
-    const esk_patch *patch = work->patch;
+    const esk_land *patch = work->patch;
     const int n = child_index(work, at);
     if (patch->kind[n] >= ESK_GROUND_SEA)
         return;
@@ -86,7 +86,7 @@ static void lay_stream(const inheritance *work, cell_place at, cell_place next, 
 }
 
 static void inherit_stream(const inheritance *work, cell_place parent) {
-    const esk_patch *above = work->parent;
+    const esk_land *above = work->parent;
     const int p = parent_index(work, parent), k = above->receiver[p];
     const cell_place out = way_out(work, parent);
     if (k == ESK_NO_RECEIVER) {
@@ -113,7 +113,7 @@ static void inherit_stream(const inheritance *work, cell_place parent) {
 
 /// Evens out the steps of each profile. A cell moves at most a quarter of the way to a neighbour, so none passes
 /// another.
-static void smooth_profiles(const esk_patch *patch, const int *cells, int count, float *upstream, float *changes) {
+static void smooth_profiles(const esk_land *patch, const int *cells, int count, float *upstream, float *changes) {
     for (int pass = 0; pass < SMOOTHING_PASSES; pass++) {
         for (int c = 0; c < count; c++)
             upstream[cells[c]] = FLT_MAX;
@@ -132,7 +132,7 @@ static void smooth_profiles(const esk_patch *patch, const int *cells, int count,
     }
 }
 
-void esk_inherit_streams(const esk_erosion *erosion, const esk_patch *parent, const esk_patch *patch,
+void esk_inherit_streams(const esk_erosion *erosion, const esk_land *parent, const esk_land *patch,
                          esk_steering steering, int *laid, int *laid_count, float *spare[2]) {
     const inheritance work = {erosion, parent, patch, steering, laid, laid_count};
     *laid_count = 0;

@@ -8,8 +8,8 @@
 #define CREEP_PASSES 3
 #define CREEP_RATE 0.4f
 
-static void lay_ground(const esk_patch *patch, float *ground) {
-    const esk_patch p = *patch;
+static void lay_ground(const esk_land *patch, float *ground) {
+    const esk_land p = *patch;
     ESK_INDEPENDENT
     for (int n = 0; n < p.side * p.side; n++) {
         const float drawn = p.drawn[n], surface = p.surface[n], inland = surface - p.depth[n];
@@ -19,7 +19,7 @@ static void lay_ground(const esk_patch *patch, float *ground) {
 }
 
 /// Diffusion that fills hollows faster than it rounds crests, as talus and fans do, and rounds soft ground most.
-static void creep(const esk_erosion *erosion, const esk_patch *patch, float river_flow, float *restrict ground,
+static void creep(const esk_erosion *erosion, const esk_land *patch, float river_flow, float *restrict ground,
                   float *restrict before) {
     const int side = patch->side, count = side * side,
               first = (ESK_SURFACE_HALO - ESK_SURFACE_RIM - CREEP_PASSES) * side;
@@ -45,8 +45,8 @@ static void creep(const esk_erosion *erosion, const esk_patch *patch, float rive
     }
 }
 
-static void fill_planes(const esk_erosion *erosion, const esk_patch *patch, const float *ground, esk_surface *surface) {
-    const esk_patch p = *patch;
+static void fill_planes(const esk_erosion *erosion, const esk_land *patch, const float *ground, esk_surface *surface) {
+    const esk_land p = *patch;
     const int side = p.side, skip = ESK_SURFACE_HALO - ESK_SURFACE_RIM;
     const float cell = (float)erosion->cell, *hardness = erosion->hardness;
     for (int j = 0; j < ESK_SURFACE_SIDE; j++) {
@@ -116,7 +116,7 @@ static esk_status take_surface(esk_stretch *traced, uint32_t count, float cell, 
     return ESK_OK;
 }
 
-esk_status esk_finish_surface(const esk_erosion *erosion, const esk_patch *patch, float river_flow, esk_arena *scratch,
+esk_status esk_finish_surface(const esk_erosion *erosion, const esk_land *patch, float river_flow, esk_arena *scratch,
                               esk_surface **surface, esk_error *error) {
     esk_stretch *traced;
     uint32_t count;

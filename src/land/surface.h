@@ -48,7 +48,7 @@ static inline const uint16_t *esk_stretch_lists(const esk_surface *surface) {
 }
 
 /// Finishes a patch into a surface in `scratch`. A stream is a river from `river_flow` on.
-esk_status esk_finish_surface(const esk_erosion *erosion, const esk_patch *patch, float river_flow, esk_arena *scratch,
+esk_status esk_finish_surface(const esk_erosion *erosion, const esk_land *patch, float river_flow, esk_arena *scratch,
                               esk_surface **surface, esk_error *error);
 
 static inline size_t esk_surface_size(const esk_surface *surface) {
@@ -57,7 +57,7 @@ static inline size_t esk_surface_size(const esk_surface *surface) {
 }
 
 /// Lists a patch's rivers in `scratch`; from rivers.c.
-esk_status esk_trace_rivers(const esk_erosion *erosion, const esk_patch *patch, float river_flow,
+esk_status esk_trace_rivers(const esk_erosion *erosion, const esk_land *patch, float river_flow,
                             esk_stretch **stretches, uint32_t *count, esk_arena *scratch, esk_error *error);
 
 /// A river's widest half, and how far its banks are shaped beyond that, in cells.

@@ -26,7 +26,7 @@ _Static_assert(2 * BLUR_PASSES + 1 + ENDLESS_ROUNDS * (2 * ESK_TRUNK_REACH + 1) 
 
 typedef struct trunk_work {
     esk_erosion erosion;
-    esk_patch patch;
+    esk_land patch;
     esk_growth growth;
     uint32_t *bits;
     float *steepness;   ///< Of the drawn land, smoothed.
@@ -152,7 +152,7 @@ static float crossing_cost(const trunk_work *work, int n) {
 
 /// One pass of finding each level cell's way out, and what that costs.
 static bool relax_flats(const trunk_work *work, const int *flats, int flat_count, float *costs, float *next) {
-    const esk_patch *patch = &work->patch;
+    const esk_land *patch = &work->patch;
     bool has_changed = false;
     for (int f = 0; f < flat_count; f++) {
         const int n = flats[f];
@@ -174,7 +174,7 @@ static bool relax_flats(const trunk_work *work, const int *flats, int flat_count
 }
 
 static void route_flats(const trunk_work *work, int *flats) {
-    const esk_patch *patch = &work->patch;
+    const esk_land *patch = &work->patch;
     const int rim = ESK_MAX(work->margin, 1);
     float *costs = work->growth.ease[0];
     int flat_count = 0;
@@ -193,7 +193,7 @@ static void route_flats(const trunk_work *work, int *flats) {
 
 /// Level water is a lake where it is deep for the land around it, or has no way on; elsewhere sediment fills it.
 static float lake_depth_at(const trunk_work *work, int n) {
-    const esk_patch *patch = &work->patch;
+    const esk_land *patch = &work->patch;
     const int below = esk_cell_below(patch, n);
     const float depth = patch->surface[n] - patch->drawn[n];
     const float least = (1 - work->erosion.lake_mark[n]) * (3 + 0.6f * work->steepness[n] * work->cell);
@@ -202,7 +202,7 @@ static float lake_depth_at(const trunk_work *work, int n) {
 }
 
 static void classify_trunks(const trunk_work *work) {
-    const esk_patch *patch = &work->patch;
+    const esk_land *patch = &work->patch;
     float *weights = work->growth.ease[0], *counts = work->growth.ease[1];
     for (int n = 0; n < work->count; n++) {
         patch->depth[n] = lake_depth_at(work, n);
@@ -218,7 +218,7 @@ static void classify_trunks(const trunk_work *work) {
     }
 }
 
-esk_status esk_settle_trunks(const esk_erosion *erosion, const esk_patch *patch, bool is_whole, esk_arena *scratch,
+esk_status esk_settle_trunks(const esk_erosion *erosion, const esk_land *patch, bool is_whole, esk_arena *scratch,
                              esk_error *error) {
     trunk_work work = {*erosion,
                        *patch,

@@ -7,7 +7,7 @@
 
 /// Makes a child part of a lake in the four parents around it, or leaves it. The
 /// shore wanders by chance, but never over ground that was drawn above the lake, nor towards a parent that is below it.
-static void mark_lake(const esk_erosion *erosion, const esk_patch *parent, const esk_patch *patch, const int around[4],
+static void mark_lake(const esk_erosion *erosion, const esk_land *parent, const esk_land *patch, const int around[4],
                       int n, uint32_t bits) {
     static const float weights[4] = {0.5625f, 0.1875f, 0.1875f, 0.0625f};
     float level = FLT_MAX, lowest = FLT_MAX, wetness = 0, depth = 0;
@@ -31,8 +31,8 @@ static void mark_lake(const esk_erosion *erosion, const esk_patch *parent, const
 }
 
 /// Marks what the drawn heights say alone.
-static void mark_sea(const esk_patch *patch) {
-    const esk_patch p = *patch;
+static void mark_sea(const esk_land *patch) {
+    const esk_land p = *patch;
     ESK_INDEPENDENT
     for (int n = 0; n < p.side * p.side; n++) {
         const bool is_sea = p.drawn[n] < 0;
@@ -44,7 +44,7 @@ static void mark_sea(const esk_patch *patch) {
     }
 }
 
-static void mark_children(const esk_erosion *erosion, const esk_patch *parent, const esk_patch *patch, int i, int j,
+static void mark_children(const esk_erosion *erosion, const esk_land *parent, const esk_land *patch, int i, int j,
                           bool is_near_lake, const uint32_t *bits) {
     const int p = (j + ESK_PARENT_RIM) * parent->side + i + ESK_PARENT_RIM,
               heir = esk_heir_of_level(erosion->level + 1);
@@ -66,8 +66,7 @@ static void mark_children(const esk_erosion *erosion, const esk_patch *parent, c
     }
 }
 
-void esk_mark_waters(const esk_erosion *erosion, const esk_patch *parent, const esk_patch *patch,
-                     const uint32_t *bits) {
+void esk_mark_waters(const esk_erosion *erosion, const esk_land *parent, const esk_land *patch, const uint32_t *bits) {
     mark_sea(patch);
     const size_t stride = (size_t)parent->side;
     for (int j = 0; j < patch->side / 2; j++) {

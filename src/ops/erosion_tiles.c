@@ -19,16 +19,16 @@ static int64_t tile_start(int side, int64_t index) {
     return index * side - side / 2;
 }
 
-static esk_status take_patch(int64_t i0, int64_t j0, int side, esk_arena *scratch, esk_patch *patch, esk_error *error) {
-    void *bytes = esk_arena_take(scratch, (size_t)side * (size_t)side, ESK_PATCH_CELL_BYTES, error);
+static esk_status take_patch(int64_t i0, int64_t j0, int side, esk_arena *scratch, esk_land *patch, esk_error *error) {
+    void *bytes = esk_arena_take(scratch, (size_t)side * (size_t)side, ESK_LAND_CELL_BYTES, error);
     if (!bytes)
         return ESK_ERROR_MEMORY;
-    *patch = esk_patch_over(bytes, i0, j0, side);
+    *patch = esk_land_over(bytes, i0, j0, side);
     return ESK_OK;
 }
 
 /// Where a level reads the heights: at each cell's heir on the finest level, so that all levels agree on the coast.
-static esk_grid lattice_of(const esk_eroded *eroded, int level, const esk_patch *patch) {
+static esk_grid lattice_of(const esk_eroded *eroded, int level, const esk_land *patch) {
     double offset = 0;
     for (int parent = 1; parent <= level; parent++)
         offset += esk_heir_of_level(parent) * esk_cell_of_level(eroded, parent - 1);
@@ -44,7 +44,7 @@ static esk_grid lattice_of(const esk_eroded *eroded, int level, const esk_patch 
 
 /// Reads an input on a patch, held to its range. NaN counts as the usual value.
 static esk_status read_input(const erosion_order *order, const esk_work *work, esk_erosion_input input,
-                             const esk_patch *patch, float *values, esk_error *error) {
+                             const esk_land *patch, float *values, esk_error *error) {
     static const struct {
         float low, high, usual;
     } ranges[ESK_EROSION_INPUTS] = {{-ESK_MOST_HEIGHT, ESK_MOST_HEIGHT, 0},
@@ -66,7 +66,7 @@ static esk_status read_input(const erosion_order *order, const esk_work *work, e
     return ESK_OK;
 }
 
-static esk_status read_conditions(const erosion_order *order, const esk_work *work, const esk_patch *patch,
+static esk_status read_conditions(const erosion_order *order, const esk_work *work, const esk_land *patch,
                                   esk_arena *scratch, esk_erosion *erosion, esk_error *error) {
     const esk_eroded *eroded = order->eroded;
     float *planes[ESK_EROSION_INPUTS];
@@ -88,7 +88,7 @@ static esk_status read_conditions(const erosion_order *order, const esk_work *wo
 static esk_status make_level_tile(const void *context, const esk_work *work, esk_tile *tile, esk_error *error);
 
 /// Fills a patch from the tiles of a level.
-static esk_status gather_patch(const esk_eroded *eroded, const esk_work *work, int level, const esk_patch *patch,
+static esk_status gather_patch(const esk_eroded *eroded, const esk_work *work, int level, const esk_land *patch,
                                esk_error *error) {
     const int side = tile_side_of(eroded, level);
     for (int64_t j = esk_floor_divide(patch->j0 + side / 2, side); tile_start(side, j) < patch->j0 + patch->side; j++) {
@@ -99,15 +99,15 @@ static esk_status gather_patch(const esk_eroded *eroded, const esk_work *work, i
             ESK_TRY(esk_tile_fetch(
                 work, &(esk_tile_order){esk_tile_key(eroded->settings, level, i, j), make_level_tile, &order}, &tile,
                 error));
-            const esk_patch whole = esk_patch_over(tile->bytes, tile_start(side, i), tile_start(side, j), side);
-            esk_patch_copy(&whole, patch);
+            const esk_land whole = esk_land_over(tile->bytes, tile_start(side, i), tile_start(side, j), side);
+            esk_land_copy(&whole, patch);
             esk_tile_release(work, tile);
         }
     }
     return ESK_OK;
 }
 
-static void mark_outside(const esk_eroded *eroded, const esk_patch *patch) {
+static void mark_outside(const esk_eroded *eroded, const esk_land *patch) {
     const double cell = esk_cell_of_level(eroded, eroded->top_level);
     const int64_t reach[2] = {(int64_t)(eroded->extent[0] / 2 / cell) + ESK_EROSION_MARGIN,
                               (int64_t)(eroded->extent[1] / 2 / cell) + ESK_EROSION_MARGIN};
@@ -125,7 +125,7 @@ static esk_status compute_level(const erosion_order *order, const esk_work *work
                                                                 : is_bounded ? 0
                                                                              : ESK_TRUNK_HALO;
     const int64_t i0 = tile_start(side, order->i), j0 = tile_start(side, order->j);
-    esk_patch parent, patch;
+    esk_land parent, patch;
     if (!is_top) {
         ESK_TRY(take_patch((i0 - halo) / 2 - ESK_PARENT_RIM, (j0 - halo) / 2 - ESK_PARENT_RIM,
                            side / 2 + halo + 2 * ESK_PARENT_RIM, scratch, &parent, error));
@@ -140,9 +140,9 @@ static esk_status compute_level(const erosion_order *order, const esk_work *work
     ESK_TRY(is_top ? esk_settle_trunks(&erosion, &patch, is_bounded, scratch, error)
                    : esk_refine_land(&erosion, &parent, &patch, scratch, error));
 
-    ESK_TRY(esk_tile_reserve(work, (size_t)side * (size_t)side * ESK_PATCH_CELL_BYTES, tile, error));
-    const esk_patch trimmed = esk_patch_over(tile->bytes, i0, j0, side);
-    esk_patch_copy(&patch, &trimmed);
+    ESK_TRY(esk_tile_reserve(work, (size_t)side * (size_t)side * ESK_LAND_CELL_BYTES, tile, error));
+    const esk_land trimmed = esk_land_over(tile->bytes, i0, j0, side);
+    esk_land_copy(&patch, &trimmed);
     return ESK_OK;
 }
 
@@ -155,7 +155,7 @@ static esk_status make_level_tile(const void *context, const esk_work *work, esk
 
 static esk_status compute_surface(const erosion_order *order, const esk_work *work, esk_arena *scratch, esk_tile *tile,
                                   esk_error *error) {
-    esk_patch patch;
+    esk_land patch;
     esk_erosion erosion;
     esk_surface *surface;
     ESK_TRY(take_patch(order->i * ESK_SURFACE_CELLS - ESK_SURFACE_HALO, order->j * ESK_SURFACE_CELLS - ESK_SURFACE_HALO,

@@ -29,10 +29,10 @@ static int tear_down(void **state) {
 }
 
 /// A patch on level 1 or 0, drawn with hills, deep basins and a little sea.
-static esk_patch drawn_patch(fixture *f, int level, int64_t i0, int64_t j0, int side, esk_erosion *erosion) {
+static esk_land drawn_patch(fixture *f, int level, int64_t i0, int64_t j0, int side, esk_erosion *erosion) {
     const double cell = level ? TOP_CELL : TOP_CELL / 2, offset = level ? TOP_CELL / 2 : 0;
-    const esk_patch patch = esk_patch_over(
-        esk_arena_take(&f->arena, (size_t)side * (size_t)side, ESK_PATCH_CELL_BYTES, NULL), i0, j0, side);
+    const esk_land patch =
+        esk_land_over(esk_arena_take(&f->arena, (size_t)side * (size_t)side, ESK_LAND_CELL_BYTES, NULL), i0, j0, side);
     esk_world *world = make_world("500 + 1300 * perlin(12km, 6)", NULL);
     const esk_grid grid = {.size = sizeof grid,
                            .i0 = i0,
@@ -50,38 +50,38 @@ static esk_patch drawn_patch(fixture *f, int level, int64_t i0, int64_t j0, int 
 }
 
 /// The top level, exact for `side` cells from (i0, j0).
-static esk_patch trunks_at(fixture *f, int64_t i0, int64_t j0, int side) {
+static esk_land trunks_at(fixture *f, int64_t i0, int64_t j0, int side) {
     esk_erosion erosion;
-    const esk_patch patch =
+    const esk_land patch =
         drawn_patch(f, 1, i0 - ESK_TRUNK_HALO, j0 - ESK_TRUNK_HALO, side + 2 * ESK_TRUNK_HALO, &erosion);
     assert_int_equal(esk_settle_trunks(&erosion, &patch, false, &f->arena, NULL), ESK_OK);
     return patch;
 }
 
-static esk_patch refined_at(fixture *f, const esk_patch *top, int64_t i0, int64_t j0, int side) {
+static esk_land refined_at(fixture *f, const esk_land *top, int64_t i0, int64_t j0, int side) {
     esk_erosion erosion;
     const int whole = side + 2 * ESK_REFINE_HALO;
-    const esk_patch parent =
+    const esk_land parent =
         drawn_patch(f, 1, (i0 - ESK_REFINE_HALO) / 2 - ESK_PARENT_RIM, (j0 - ESK_REFINE_HALO) / 2 - ESK_PARENT_RIM,
                     whole / 2 + 2 * ESK_PARENT_RIM, &erosion);
-    esk_patch_copy(top, &parent);
-    const esk_patch patch = drawn_patch(f, 0, i0 - ESK_REFINE_HALO, j0 - ESK_REFINE_HALO, whole, &erosion);
+    esk_land_copy(top, &parent);
+    const esk_land patch = drawn_patch(f, 0, i0 - ESK_REFINE_HALO, j0 - ESK_REFINE_HALO, whole, &erosion);
     assert_int_equal(esk_refine_land(&erosion, &parent, &patch, &f->arena, NULL), ESK_OK);
     return patch;
 }
 
-static void assert_agree(fixture *f, const esk_patch *a, const esk_patch *b, int64_t i0, int64_t j0, int side) {
+static void assert_agree(fixture *f, const esk_land *a, const esk_land *b, int64_t i0, int64_t j0, int side) {
     const size_t cells = (size_t)side * (size_t)side;
-    void *first = esk_arena_take(&f->arena, cells, ESK_PATCH_CELL_BYTES, NULL),
-         *second = esk_arena_take(&f->arena, cells, ESK_PATCH_CELL_BYTES, NULL);
-    const esk_patch from_a = esk_patch_over(first, i0, j0, side), from_b = esk_patch_over(second, i0, j0, side);
-    esk_patch_copy(a, &from_a);
-    esk_patch_copy(b, &from_b);
-    assert_memory_equal(first, second, cells * ESK_PATCH_CELL_BYTES);
+    void *first = esk_arena_take(&f->arena, cells, ESK_LAND_CELL_BYTES, NULL),
+         *second = esk_arena_take(&f->arena, cells, ESK_LAND_CELL_BYTES, NULL);
+    const esk_land from_a = esk_land_over(first, i0, j0, side), from_b = esk_land_over(second, i0, j0, side);
+    esk_land_copy(a, &from_a);
+    esk_land_copy(b, &from_b);
+    assert_memory_equal(first, second, cells * ESK_LAND_CELL_BYTES);
 }
 
 /// Water runs down or level, a stream runs on as one, and only still water has nowhere to go.
-static void assert_drains(const esk_patch *patch, int halo) {
+static void assert_drains(const esk_land *patch, int halo) {
     int kinds[ESK_GROUND_OUTSIDE + 1] = {0};
     for (int j = halo + 1; j < patch->side - halo - 1; j++) {
         for (int n = j * patch->side + halo + 1; n < (j + 1) * patch->side - halo - 1; n++) {
@@ -98,16 +98,16 @@ static void assert_drains(const esk_patch *patch, int halo) {
 }
 
 static void the_top_level_drains_and_is_the_same_in_any_patch(void **state) {
-    const esk_patch wide = trunks_at(*state, -40, -40, 80), narrow = trunks_at(*state, -11, -3, 24);
+    const esk_land wide = trunks_at(*state, -40, -40, 80), narrow = trunks_at(*state, -11, -3, 24);
     assert_drains(&wide, ESK_TRUNK_HALO);
     assert_agree(*state, &wide, &narrow, -11, -3, 24);
 }
 
 static void a_finer_level_drains_and_is_the_same_in_any_patch(void **state) {
-    const esk_patch top = trunks_at(*state, -40, -40, 80), wide = refined_at(*state, &top, -120, -120, 240);
+    const esk_land top = trunks_at(*state, -40, -40, 80), wide = refined_at(*state, &top, -120, -120, 240);
     assert_drains(&wide, ESK_REFINE_HALO);
     for (int64_t start = -100; start < 100; start += 46) {
-        const esk_patch narrow = refined_at(*state, &top, start, -start - 20, 20);
+        const esk_land narrow = refined_at(*state, &top, start, -start - 20, 20);
         assert_agree(*state, &wide, &narrow, start, -start - 20, 20);
     }
 }
