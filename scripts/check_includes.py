@@ -40,6 +40,7 @@ HOME_OF_HEADER = {
     "io.h": "src/formats",
     "tiles.h": "src/formats",
     "map.h": "src/scene",
+    "window.h": "src/scene",
     "materials.h": "src/scene",
     "render.h": "src/render",
     "figures.h": "src/search",

@@ -33,6 +33,7 @@
 #include <esker/stream.h>
 #include <esker/taste.h>
 #include <esker/volume.h>
+#include <esker/window.h>
 #include <esker/world.h>
 
 #endif

@@ -4,7 +4,7 @@
 #include "scene/span.h"
 #include "scene/window.h"
 
-#include <esker/io.h>
+#include <esker/window.h>
 
 #include <string.h>
 
@@ -66,10 +66,10 @@ static double step_over_extent(const double extent[2], const esk_window_request 
 
 static esk_status count_over_extent(double extent, double step, int *count, esk_error *error) {
     const double needed = 2 * ceil(snap_to_whole(extent / 2 / step)) + 1;
-    if (!(needed <= ESK_MAX_FILE_SIDE))
+    if (!(needed <= ESK_MAX_WINDOW_SIDE))
         return ESK_FAIL(error, ESK_ERROR_LIMIT,
                         "%g m of extent at a step of %g m is past the limit of %d samples a side; give a size too",
-                        extent, step, ESK_MAX_FILE_SIDE);
+                        extent, step, ESK_MAX_WINDOW_SIDE);
     *count = (int)needed;
     return ESK_OK;
 }
@@ -121,7 +121,7 @@ static esk_status place_window(const esk_world *world, const esk_window_request 
 
 /// The samples that a step puts along a length, allowing for rounding.
 static int samples_along(double length, double step) {
-    return (int)ESK_MIN(floor(length / step * (1 + SAME_LENGTH)), ESK_MAX_FILE_SIDE) + 1;
+    return (int)ESK_MIN(floor(length / step * (1 + SAME_LENGTH)), ESK_MAX_WINDOW_SIDE) + 1;
 }
 
 /// Fills in what the request leaves open so as to cover a file, wherever that lies, and by default on its own samples.

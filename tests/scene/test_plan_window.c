@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include <esker/io.h>
+#include <esker/window.h>
 
 #include <math.h>
 
