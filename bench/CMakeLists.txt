@@ -16,6 +16,8 @@ target_compile_definitions(esker-bench PRIVATE
 
 target_compile_definitions(esker-bench PRIVATE BENCH_SERVE_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/serve.py"
                                                BENCH_ESKER="$<TARGET_FILE:esker-cli>")
+target_compile_definitions(esker-bench PRIVATE BENCH_JAVASCRIPT_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/javascript.mjs"
+                                               BENCH_JAVASCRIPT_PACKAGE="${PROJECT_BINARY_DIR}/web/package")
 
 if(ESKER_VIEWER)
   add_subdirectory(../apps/view/timing view-timing)

@@ -81,6 +81,7 @@ void bench_render(bench *run);
 void bench_search(bench *run);
 void bench_view(bench *run);
 void bench_serve(bench *run);
+void bench_bindings(bench *run);
 
 // The parts of the toolbox.
 

@@ -25,6 +25,7 @@ static const struct group {
     {"search", "three goals on the island preset, against a budget", bench_search},
     {"view", "the viewer in software: its first picture, a slider, and the frames of a flight", bench_view},
     {"serve", "cached tiles against nginx; pieces against PNG; MPI ranks against shards; a tile's cost", bench_serve},
+    {"bindings", "WebAssembly against fastnoise-lite", bench_bindings},
 };
 
 void fail(const char *format, ...) {
@@ -67,6 +68,7 @@ static void print_help(void) {
          "\n"
          "FASTNOISE2_LIB is the path of FastNoise2's shared library.\n"
          "FASTSCAPE_PYTHON is a Python that has FastScape (fastscapelib-f2py).\n"
+         "JS_PEERS is a node_modules folder that has fastnoise-lite.\n"
          "MESH_PEERS is a node_modules folder that has @mapbox/martini and delatin.\n"
          "RICHDEM_PYTHON is a Python that has RichDEM.\n"
          "\n"

@@ -1,0 +1,41 @@
+// The library as other languages see it.
+
+#include "bench.h"
+#include "peer_program.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/// Returns why there are no times, or NULL. javascript.mjs times both sides in one process.
+static const char *time_javascript(const char *wavelength, const char *octaves, row *line) {
+    const char *modules = getenv("JS_PEERS");
+    if (!modules || !*modules)
+        return "no fastnoise-lite: JS_PEERS is not set";
+    if (access(BENCH_JAVASCRIPT_PACKAGE, R_OK) != 0)
+        return "no npm package: `make web` builds it";
+    const char *words[] = {"node", BENCH_JAVASCRIPT_SCRIPT, BENCH_JAVASCRIPT_PACKAGE, modules, wavelength, octaves,
+                           NULL};
+    double seconds[2];
+    if (!ask_program(words, NULL, seconds, COUNT(seconds)))
+        return "the peer did not run from JS_PEERS";
+    line->seconds = seconds[0], line->peer_seconds = seconds[1];
+    return NULL;
+}
+
+static void bench_javascript(bench *run) {
+    static const struct { const char *wavelength, *octaves; } cases[] = {{"1024", "8"}, {"33", "6"}, {"64", "1"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        row line = {.peer = "fastnoise-lite", .target = 10};
+        char name[64];
+        snprintf(name, sizeof name, "WebAssembly perlin, 1024x1024, wavelength %s, octaves %s", cases[i].wavelength,
+                 cases[i].octaves);
+        if (!row_is_wanted(run, &line, name, ESK_SIMD_BEST))
+            continue;
+        line.absent = time_javascript(cases[i].wavelength, cases[i].octaves, &line);
+        report_row(run, &line);
+    }
+}
+
+void bench_bindings(bench *run) {
+    bench_javascript(run);
+}
