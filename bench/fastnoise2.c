@@ -56,7 +56,7 @@ struct fn2_graph {
 /// FastSIMD's FeatureSet for each of our instruction sets: a bit for each extension that it includes.
 static const unsigned feature_sets[] = {
     [ESK_SIMD_SCALAR] = 0x1,    [ESK_SIMD_SSE2] = 0xe,     [ESK_SIMD_AVX2] = 0x3fe,
-    [ESK_SIMD_AVX512] = 0x3ffe, [ESK_SIMD_NEON] = 0x1c000,
+    [ESK_SIMD_AVX512] = 0x3ffe, [ESK_SIMD_NEON] = 0x1c000, [ESK_SIMD_SIMD128] = 0,
 };
 
 /// Stores the address of `symbol` in the function pointer at `function`.

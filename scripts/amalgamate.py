@@ -16,7 +16,7 @@ GUARD = re.compile(r"^#ifndef (\w+_H)\n#define \1$", re.MULTILINE)
 # The kernels' templates have no guards and are compiled once for each instruction set, so every copy needs its own
 # names. All that they define begins like this.
 TEMPLATE_NAME = re.compile(r"\b[vV]_\w+")
-INSTRUCTION_SETS = ("scalar", "sse2", "avx2", "avx512")
+INSTRUCTION_SETS = ("scalar", "sse2", "avx2", "avx512", "neon", "simd128")
 
 # Feature macros work only before the first system header.
 PREAMBLE = """\

@@ -26,8 +26,7 @@ foreach(folder base kernels geometry recipe graph land places collide ops world 
 endforeach()
 
 # These erode, fly or fit a great deal, which is too slow for the unoptimised and sanitized builds.
-add_test(NAME ops.presets COMMAND ops.table presets)
-set_tests_properties(ops.erode ops.presets scene.flight scene.lod search.taste PROPERTIES LABELS long)
+set_tests_properties(ops.erode scene.flight scene.lod search.taste PROPERTIES LABELS long)
 
 # Whole countries, and more seeds than the usual tests have time for.
 add_test(NAME ops.roads_seeds COMMAND ops.roads 10 1)

@@ -54,12 +54,13 @@ typedef enum esk_simd {
     ESK_SIMD_AVX2 = 3,
     ESK_SIMD_AVX512 = 4,
     ESK_SIMD_NEON = 5,
+    ESK_SIMD_SIMD128 = 6, ///< WebAssembly's.
 } esk_simd;
 
 /// The version of the library that is linked, in the form of ESK_VERSION.
 ESK_API const char *esk_version(void);
 
-/// "best", "scalar", "sse2", "avx2", "avx512" or "neon"; NULL past the last, so that a loop can list them.
+/// "best", "scalar", "sse2", "avx2", "avx512", "neon" or "simd128"; NULL past the last, so that a loop can list them.
 ESK_API const char *esk_simd_name(esk_simd simd);
 
 /// Whether this build has kernels for `simd` and this processor can run them.

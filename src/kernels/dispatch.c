@@ -20,6 +20,14 @@ static const esk_kernels *vector_kernels(esk_simd simd) {
     default: return NULL;
     }
 }
+#elif defined(__aarch64__)
+static const esk_kernels *vector_kernels(esk_simd simd) {
+    return simd == ESK_SIMD_NEON ? &esk_neon_kernels : NULL;
+}
+#elif defined(__wasm_simd128__)
+static const esk_kernels *vector_kernels(esk_simd simd) {
+    return simd == ESK_SIMD_SIMD128 ? &esk_simd128_kernels : NULL;
+}
 #else
 static const esk_kernels *vector_kernels(esk_simd simd) {
     (void)simd;
@@ -28,7 +36,8 @@ static const esk_kernels *vector_kernels(esk_simd simd) {
 #endif
 
 const esk_kernels *esk_kernels_for(esk_simd simd) {
-    static const esk_simd fastest_first[] = {ESK_SIMD_AVX512, ESK_SIMD_AVX2, ESK_SIMD_SSE2};
+    static const esk_simd fastest_first[] = {ESK_SIMD_AVX512, ESK_SIMD_AVX2, ESK_SIMD_SSE2, ESK_SIMD_NEON,
+                                             ESK_SIMD_SIMD128};
     for (size_t i = 0; simd == ESK_SIMD_BEST && i < ESK_COUNT(fastest_first); i++)
         if (vector_kernels(fastest_first[i]))
             return vector_kernels(fastest_first[i]);
@@ -40,6 +49,6 @@ bool esk_simd_available(esk_simd simd) {
 }
 
 const char *esk_simd_name(esk_simd simd) {
-    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon"};
+    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", "simd128"};
     return (size_t)simd < ESK_COUNT(names) ? names[simd] : NULL;
 }

@@ -1,6 +1,6 @@
 // The vector loops, as one table of functions per instruction set. Every table gives the same bits.
 //
-// The loops are written once, in the headers that loops.h lists, and compiled by scalar.c, sse2.c, avx2.c and avx512.c.
+// The loops are written once, in the headers that loops.h lists, and compiled by a file for each instruction set.
 #ifndef ESK_KERNELS_KERNELS_H
 #define ESK_KERNELS_KERNELS_H
 
@@ -124,6 +124,7 @@ typedef struct esk_kernels {
 const esk_kernels *esk_kernels_for(esk_simd simd);
 
 // For dispatch.c.
-extern const esk_kernels esk_scalar_kernels, esk_sse2_kernels, esk_avx2_kernels, esk_avx512_kernels;
+extern const esk_kernels esk_scalar_kernels, esk_sse2_kernels, esk_avx2_kernels, esk_avx512_kernels, esk_neon_kernels,
+    esk_simd128_kernels;
 
 #endif

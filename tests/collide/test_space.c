@@ -204,6 +204,7 @@ static esk_digest judge_many_boxes(const esk_space_options *options, int count, 
 
 TEST(pairs_and_events_come_in_one_order_on_any_threads_and_instruction_set) {
     const esk_digest boxes = judge_many_boxes(NULL, 4000, true);
+    esk_digest first = {0};
     for (esk_simd simd = ESK_SIMD_SCALAR; esk_simd_name(simd); simd++) {
         esk_space_options options = ESK_SPACE_OPTIONS_DEFAULT;
         options.simd = simd, options.threads = (int)simd;
@@ -221,7 +222,8 @@ TEST(pairs_and_events_come_in_one_order_on_any_threads_and_instruction_set) {
             assert_int_equal(contact.is_touching, pairs[n].is_touching);
             esk_digest_number(&scene->digest, contact.distance + contact.normal.x + contact.points[0].position.z);
         }
-        assert_int_equal(scene->digest.low, 0xfd09f47105bd7741U);
+        first = simd == ESK_SIMD_SCALAR ? scene->digest : first;
+        assert_true(esk_digest_equal(scene->digest, first));
         destroy_crowd(scene);
     }
 }

@@ -187,8 +187,8 @@ TEST(where_no_city_can_stand_there_is_none) {
 TEST(cities_at_points_are_the_same_in_pieces) {
     static const char text[] = "water = 0m\ntown = city(on: 20m + 9m * perlin(wavelength: 900m), radius: 220m,\n"
                                "            at: points([[-190m, 20m], [230m, -40m]]))" CITY_LAYERS;
-    check_and_hash_features(text, "roads");
-    check_and_hash_features(text, "buildings");
+    assert_same_features(text, "roads");
+    assert_same_features(text, "buildings");
     settlement both = open_settlement(text, 2000);
     assert_true(esk_feature_count(both.buildings) > 150);
     assert_buildings_stand_well(&both);
@@ -260,10 +260,9 @@ TEST(fields_steer_subdivision) {
 }
 
 TEST(lots_of_lots_are_the_same_in_pieces_wherever_they_are_moved) {
-    check_and_hash_features(
-        "blocks = subdivide(rotate(move(box([900m, 700m]), [99m, 0m]), 40deg), greatest: 40000).lots\n"
-        "lots = subdivide(blocks, greatest: 4000, width: 0).lots",
-        "lots");
+    assert_same_features("blocks = subdivide(rotate(move(box([900m, 700m]), [99m, 0m]), 40deg), greatest: 40000).lots\n"
+                         "lots = subdivide(blocks, greatest: 4000, width: 0).lots",
+                         "lots");
 }
 
 TEST(what_cannot_be_subdivided_is_refused) {

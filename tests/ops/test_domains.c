@@ -98,7 +98,7 @@ TEST(features_follow_a_move_a_turn_and_a_stretch) {
     assert_points_follow("rotate($, 30deg, at: [50, 9])");
     assert_points_follow("stretch($, [-3, 0.5], at: [8, 70])");
     assert_points_follow("move(rotate(stretch($, [2, 1]), 115deg), [40, 9])");
-    check_and_hash_features("woods = rotate(scatter(on: x, spacing: 40m), 20deg)", "woods");
+    assert_same_features("woods = rotate(scatter(on: x, spacing: 40m), 20deg)", "woods");
 }
 
 TEST(a_stretched_river_is_wider_and_as_detailed_as_its_land) {

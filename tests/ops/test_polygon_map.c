@@ -208,7 +208,7 @@ TEST(every_output_has_the_same_bits_everywhere) {
     uint64_t random = 0;
     assert_same_bits(small, "all", &grid, &random);
     for (size_t n = 0; n < ESK_COUNT(sets); n++)
-        (void)check_and_hash_features(small, sets[n]);
+        assert_same_features(small, sets[n]);
 }
 
 TEST(odd_maps_are_made_or_refused) {

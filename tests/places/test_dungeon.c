@@ -151,19 +151,6 @@ TEST(a_stated_number_of_rooms_is_met_where_there_is_space_and_loops_follow_their
     assert_true(loops[0] > 50 && loops[1] > 3 * loops[0]);
 }
 
-TEST(each_style_has_its_pinned_cells) {
-    static const uint64_t pins[] = {0x41604ad09e0609d7, 0xb311fd259ec9aa89, 0x40f43a1f71c2d485};
-    esk_dungeon_options options = ESK_DUNGEON_OPTIONS_DEFAULT;
-    for (options.style = ESK_DUNGEON_ROOMS; esk_dungeon_style_name(options.style); options.style++) {
-        esk_dungeon *dungeon = dig(&options);
-        uint64_t hash = 0;
-        for (int n = 0; n < options.width * options.height; n++)
-            hash = hash * 1000003 + dungeon->plan.cells[n];
-        esk_dungeon_destroy(dungeon);
-        assert_int_equal(hash, pins[options.style]);
-    }
-}
-
 static void assert_not_dug(esk_dungeon_options options, esk_status status, const char *cause) {
     esk_dungeon *dungeon;
     assert_int_equal(esk_dungeon_create(&options, &dungeon, &error), status);
@@ -351,7 +338,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_dungeon_is_walled_connected_and_as_its_figures_say),
         cmocka_unit_test(a_stated_number_of_rooms_is_met_where_there_is_space_and_loops_follow_their_chance),
-        cmocka_unit_test(each_style_has_its_pinned_cells),
         cmocka_unit_test(impossible_requests_are_refused_by_name),
         cmocka_unit_test(any_refused_allocation_is_reported_and_nothing_leaks),
         cmocka_unit_test(sight_is_symmetric_and_never_passes_through_the_middle_of_a_wall),

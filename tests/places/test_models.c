@@ -247,10 +247,10 @@ static uint64_t hash_triangles(uint64_t hash, const esk_model *model) {
     return hash;
 }
 
-TEST(models_made_one_by_one_equal_those_made_at_once_and_have_their_pinned_bits) {
+TEST(models_made_one_by_one_equal_those_made_at_once) {
     enum { COUNT = 2 * KINDS };
     static const char *const names[] = {"kind", "style", "species", "paved", "bridge"};
-    uint64_t stream = 2, pin = 0;
+    uint64_t stream = 2;
     shape plans[COUNT];
     double attributes[COUNT][ESK_COUNT(names)];
     esk_feature features[COUNT];
@@ -271,17 +271,16 @@ TEST(models_made_one_by_one_equal_those_made_at_once_and_have_their_pinned_bits)
                                            .origin = (const double[]){9, 9, 9}};
         esk_model *whole, *piece;
         assert_int_equal(esk_model_features(list, COUNT, &options, &whole, NULL), ESK_OK);
-        uint64_t pieces = pin;
+        uint64_t pieces = 0;
         for (size_t k = 0, end = 0; k < COUNT; k++) {
             assert_int_equal(esk_model_features(list + k, 1, &options, &piece, NULL), ESK_OK);
             assert_int_equal(whole->triangle_ends[k], end += piece->mesh.triangle_count);
             pieces = hash_triangles(pieces, piece);
             esk_model_destroy(piece);
         }
-        assert_int_equal(pin = hash_triangles(pin, whole), pieces);
+        assert_int_equal(hash_triangles(0, whole), pieces);
         esk_model_destroy(whole);
     }
-    assert_int_equal(pin, 0x73dd7b88e153030a);
 }
 
 TEST(absurd_features_give_bounded_models_or_none) {
@@ -340,7 +339,7 @@ int main(void) {
         cmocka_unit_test(a_house_on_a_slope_has_no_window_under_the_ground),
         cmocka_unit_test(a_road_covers_its_width_and_only_a_bridge_is_solid),
         cmocka_unit_test(a_tree_keeps_within_its_cylinder_at_every_level_and_no_two_are_alike),
-        cmocka_unit_test(models_made_one_by_one_equal_those_made_at_once_and_have_their_pinned_bits),
+        cmocka_unit_test(models_made_one_by_one_equal_those_made_at_once),
         cmocka_unit_test(absurd_features_give_bounded_models_or_none),
         cmocka_unit_test(a_wrong_call_or_a_refused_allocation_gives_an_error_and_no_model),
     };

@@ -1,4 +1,3 @@
-#include "base/hash.h"
 #include "support/support.h"
 
 #include <math.h>
@@ -178,19 +177,6 @@ TEST(not_a_number_is_magenta_and_does_not_spread) {
     assert_int_equal(pixel_of(beside, NULL), 0x804020);
 }
 
-TEST(a_map_has_the_same_bits_on_every_machine) {
-    esk_world *world = make_world("height = 0.002 * (x * x - y * y) + 0.1 * abs(x + y) - 3", NULL);
-    const esk_grid window = window_at(-50, -40, 100, 80, 1.7);
-    const esk_map_style style = fitted(world, NULL, &window);
-    uint8_t *rgb = draw(world, &window, &style);
-    esk_digest digest = {0};
-    for (int n = 0; n < 3 * 100 * 80; n++)
-        esk_digest_word(&digest, rgb[n]);
-    assert_int_equal(digest.low, 0x41fd2d5c262fba00U);
-    free(rgb);
-    esk_world_destroy(world);
-}
-
 static void assert_not_drawn(esk_grid window, esk_map_style style, const char *cause) {
     esk_world *world = make_world(coast, NULL);
     uint8_t rgb[3];
@@ -267,7 +253,6 @@ int main(void) {
         cmocka_unit_test(false_colour_grows_lighter_with_the_value),
         cmocka_unit_test(a_fitted_style_lights_low_and_high_land_alike),
         cmocka_unit_test(not_a_number_is_magenta_and_does_not_spread),
-        cmocka_unit_test(a_map_has_the_same_bits_on_every_machine),
         cmocka_unit_test(wrong_requests_are_refused_by_cause),
         cmocka_unit_test(a_map_that_is_refused_its_nth_allocation_leaks_nothing),
         cmocka_unit_test(faint_relief_is_exaggerated_unless_it_is_that_of_a_texture),

@@ -101,7 +101,7 @@ static uint64_t check_and_hash_world(const esk_world *world, const char *layer, 
     return digest.low;
 }
 
-uint64_t check_and_hash_features(const char *text, const char *layer) {
+void assert_same_features(const char *text, const char *layer) {
     uint64_t first = 0, random = 0;
     for (esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT; next_machine(&options);) {
         esk_world *world = make_world(text, &options);
@@ -110,5 +110,4 @@ uint64_t check_and_hash_features(const char *text, const char *layer) {
         assert_int_equal(hash, first);
         esk_world_destroy(world);
     }
-    return first;
 }

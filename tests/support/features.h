@@ -19,7 +19,7 @@ void replace_with_lines(esk_world *world, const char *layer, const esk_feature *
 bool is_feature_layer(const char *text, const char *layer);
 
 /// Fails unless parts of a few areas, near and far, find what the wholes do, on every instruction set and with one
-/// thread or several. Returns a hash of all that was found.
-uint64_t check_and_hash_features(const char *text, const char *layer);
+/// thread or several.
+void assert_same_features(const char *text, const char *layer);
 
 #endif

@@ -1,7 +1,5 @@
 #include "support/laws.h"
 
-#include "base/hash.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -138,29 +136,4 @@ void assert_survives_any_refusal(const char *text) {
         assert_int_equal(status, counts.calls >= refuse ? ESK_ERROR_MEMORY : ESK_OK);
         assert_int_equal(counts.bytes_held, 0);
     }
-}
-
-uint64_t hash_layer(const char *text, const char *layer) {
-    static const esk_grid grids[] = {
-        {.size = sizeof(esk_grid), .i0 = -20, .j0 = -17, .nx = 41, .ny = 37, .nz = 1, .step = 130.7},
-        {.size = sizeof(esk_grid),
-         .i0 = 3333333300,
-         .j0 = -3333333333,
-         .k0 = 5,
-         .nx = 20,
-         .ny = 9,
-         .nz = 2,
-         .step = 0.3},
-        {.size = sizeof(esk_grid), .i0 = -8, .j0 = -8, .nx = 16, .ny = 16, .nz = 1, .step = 400, .detail = 400},
-    };
-    esk_world *world = make_world(text, NULL);
-    esk_digest digest = {0};
-    for (size_t g = 0; g < ESK_COUNT(grids); g++) {
-        float *values = sample_grid(world, layer, &grids[g]);
-        for (size_t n = 0; n < samples_in(&grids[g]); n++)
-            esk_digest_word(&digest, bits_of(values[n]));
-        free(values);
-    }
-    esk_world_destroy(world);
-    return digest.low;
 }

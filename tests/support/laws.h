@@ -16,7 +16,4 @@ void assert_same_bits(const char *text, const char *layer, const esk_grid *grid,
 /// refusal is reported and nothing leaks.
 void assert_survives_any_refusal(const char *text);
 
-/// A hash of the layer's bits on a few fixed grids, near and far, fine and coarse.
-uint64_t hash_layer(const char *text, const char *layer);
-
 #endif
