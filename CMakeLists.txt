@@ -4,6 +4,11 @@ file(STRINGS include/esker/base.h version_line REGEX "define ESK_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(esker VERSION ${version} DESCRIPTION "A procedural world engine" LANGUAGES C)
 
+if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  message(FATAL_ERROR "esker's source needs the vector extensions of gcc or clang. Any compiler can use its headers and "
+                      "the shared library: see docs/platforms.md.")
+endif()
+
 option(ESKER_PROGRAMS "Build libesker-io, the command line and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ESKER_VIEWER "Build the viewer too, which needs SDL2, epoxy and Dear ImGui" OFF)
 option(ESKER_SERVER "Build the tile server too, which needs libmicrohttpd" ON)

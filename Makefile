@@ -8,7 +8,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CTEST_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: all demo viewer view page serve mpi test lint check bench install clean
+.PHONY: all demo viewer view page serve mpi test lint check ports bench install package amalgamation clean
 .NOTPARALLEL:
 
 all:
@@ -49,6 +49,10 @@ check:
 	@scripts/packages.sh build view screen mpi test bench check
 	@scripts/check.sh $(BUILD) $(ONLY)
 
+ports:
+	@scripts/packages.sh build test ports
+	@scripts/ports.sh $(BUILD) $(ONLY)
+
 # The build talks on standard error, so that `make bench ARGS=--json` prints JSON alone.
 bench:
 	@scripts/packages.sh build view screen mpi bench peers
@@ -57,6 +61,15 @@ bench:
 
 install: all
 	@cmake --install $(BUILD) --prefix "$(PREFIX:~/%=$(HOME)/%)"
+
+package: all
+	@scripts/packages.sh package
+	@cd $(BUILD) && cpack
+
+amalgamation:
+	@scripts/packages.sh build amalgamation
+	@cmake -S . -B $(BUILD)/presets -DESKER_PROGRAMS=OFF >/dev/null
+	@scripts/amalgamate.py $(BUILD)/presets/generated $(BUILD)/amalgamation
 
 clean:
 	rm -rf $(BUILD) out

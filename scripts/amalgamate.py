@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Prints the core library as one C file that needs no include path and no flags.
+"""Writes the core library as esker.c and esker.h, which need no include path and no flags.
 
-usage: amalgamate.py BUILD_FOLDER/generated
+usage: amalgamate.py BUILD_FOLDER/generated OUTPUT_FOLDER
 """
 
 import re
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PUBLIC = ROOT / "include/esker/esker.h"
 
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"([^"]+)"|<(esker/[^>]+)>)')
 GUARD = re.compile(r"^#ifndef (\w+_H)\n#define \1$", re.MULTILINE)
@@ -20,10 +21,18 @@ INSTRUCTION_SETS = ("scalar", "sse2", "avx2", "avx512", "neon", "simd128")
 
 # Feature macros work only before the first system header.
 PREAMBLE = """\
-// The esker core library in one file, made by scripts/amalgamate.py.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
-#endif"""
+#endif
+
+#include "esker.h"\
+"""
+
+
+def notice(what: str) -> str:
+    licence = (ROOT / "LICENSE").read_text(encoding="utf-8").splitlines()
+    lines = [f"{what} of esker, a procedural world engine. Made by `make amalgamation`.", "", *licence]
+    return "\n".join(f"// {line}".rstrip() for line in lines)
 
 
 def core_sources() -> list[Path]:
@@ -66,16 +75,26 @@ class Amalgam:
             return TEMPLATE_NAME.sub(rf"\g<0>_{source.stem}", text)
         return text
 
-    def text(self, sources: list[Path]) -> str:
+    def header(self) -> str:
+        self.guarded[PUBLIC] = list(self.expand(PUBLIC))
+        return "\n\n".join([notice("The header"), *map("\n".join, self.guarded.values())]) + "\n"
+
+    def source(self, sources: list[Path]) -> str:
+        """All that the header has not already given."""
+        given = len(self.guarded)
         bodies = [self.source_text(source) for source in sources]
-        headers = ["\n".join(lines) for lines in self.guarded.values()]
-        return "\n\n".join([PREAMBLE, *headers, *bodies])
+        headers = ["\n".join(lines) for lines in list(self.guarded.values())[given:]]
+        return "\n\n".join([notice("The core library"), PREAMBLE, *headers, *bodies]) + "\n"
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    print(Amalgam(Path(sys.argv[1])).text(core_sources()))
+    amalgam, folder = Amalgam(Path(sys.argv[1])), Path(sys.argv[2])
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "esker.h").write_text(amalgam.header(), encoding="utf-8")
+    (folder / "esker.c").write_text(amalgam.source(core_sources()), encoding="utf-8")
+    print(f"Wrote {folder}/esker.h and esker.c. Build with: cc -O2 game.c esker.c -lm")
 
 
 if __name__ == "__main__":

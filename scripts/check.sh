@@ -1,6 +1,5 @@
 #!/bin/bash
-# The tests under every build that could change a result or expose a fault. Their pinned hashes are the same in all,
-# which is what shows that results do not depend on the compiler, its flags or the instruction set.
+# The tests under every build that could expose a fault, and on some other platforms.
 #
 # usage: check.sh BUILD_FOLDER [STAGE...]
 set -euo pipefail
@@ -40,20 +39,12 @@ build_and_run() {
 threaded_tests='base.workers graph.cache graph.features graph.plan ops.lattices world.edits world.sampling world.worlds'
 threaded_tests+=' collide.queries collide.space render.renderer scene.map scene.stream scene.volume'
 
-# The tests that pin hashes. ops.presets is another run of ops.table.
-pinned_tests='kernels.check ops.table collide.space places.dungeon places.models render.renderer scene.map scene.records'
-
-# run_pinned_tests NAME COMPILER FLAGS [CMAKE_OPTION...]
-run_pinned_tests() {
-    build_and_run "$pinned_tests" "$@"
-    run_tests "$1" --tests-regex '^ops.presets$'
-}
-
-# With chunks of one byte, an arena makes each allocation by itself, where AddressSanitizer can guard it.
+# With chunks of one byte, an arena makes each allocation by itself, where AddressSanitizer can guard it. A char has no
+# sign, as on Arm.
 build_with_address_sanitizer() {
     local sanitize='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
     sanitize+=" -fsanitize-ignorelist=$PWD/scripts/sanitizer_exceptions.txt"
-    build address clang "-O1 -gline-tables-only $sanitize -DESK_ARENA_CHUNK=1" -DESKER_FUZZ=ON
+    build address clang "-O1 -gline-tables-only -funsigned-char $sanitize -DESK_ARENA_CHUNK=1" -DESKER_FUZZ=ON
 }
 
 stage_address() {
@@ -66,23 +57,8 @@ stage_thread() {
         thread clang '-O1 -gline-tables-only -fsanitize=thread'
 }
 
-stage_clang() {
-    run_pinned_tests clang clang '-O3 -DNDEBUG'
-}
-
 stage_debug() {
-    build_and_run "$threaded_tests ops.table" debug gcc '-O0 -g' -DESKER_THREADS=OFF
-}
-
-# refuse_fused OBJECT_OR_LIBRARY: a pin shows a fused multiply-add only where it happens to change a result.
-refuse_fused() {
-    objdump --disassemble "$1" | awk '/>:$/ { name = $2 } /\tv?fn?m(add|sub)/ { print "fused, in", name; found = 1 }
-        END { exit found }'
-}
-
-stage_native() {
-    run_pinned_tests native gcc '-O3 -DNDEBUG -march=native'
-    refuse_fused "$builds/native/lib/libesker.a"
+    build_and_run "$threaded_tests pins" debug gcc '-O0 -g' -DESKER_THREADS=OFF
 }
 
 # SIMDe stands in for the AVX-512 instructions, so that those kernels are tested on any processor.
@@ -92,17 +68,6 @@ stage_avx512() {
         return
     fi
     build_and_run 'kernels.check ops.table' avx512 clang '-O1 -DESK_EMULATE_AVX512 -Wno-psabi' -DESKER_PROGRAMS=OFF
-}
-
-# The core as one file in someone else's build, which passes none of our flags, and lets gcc fuse what it can.
-stage_single_file() {
-    local source=$builds/esker.c object=$builds/esker.o
-    cmake -S . -B "$builds/presets" -DESKER_PROGRAMS=OFF >/dev/null
-    scripts/amalgamate.py "$builds/presets/generated" >"$source"
-    gcc -fsyntax-only "$source"
-    gcc -O3 -march=native -c "$source" -o "$object"
-    refuse_fused "$object"
-    run_pinned_tests single_file gcc -O1 -DESKER_CORE_OBJECT="$object"
 }
 
 # fuzz NAME [LIBFUZZER_OPTION...]
@@ -125,10 +90,6 @@ stage_fuzz() {
     fuzz recipe -dict="$work/dictionary"
     tests/fuzz/file_seeds.sh "$programs/esker" "$work/files/corpus"
     fuzz files
-}
-
-stage_install() {
-    tests/install/run.sh
 }
 
 # Outside judges, the viewer in its window, and tests too slow for `make test`.
@@ -173,12 +134,17 @@ stage_gazebo() {
     judge gazebo
 }
 
+# Those of `make ports` that there is time for.
+stage_ports() {
+    scripts/ports.sh "$release" clang amalgamation packages subproject editors
+}
+
 # Several stages end in one long test, so two lists of them run side by side. Those that share a build are in one.
 run_all_stages() {
     local log=$builds/second.log status=0 second
-    run_stages slow thread debug clang avx512 >"$log" 2>&1 &
+    run_stages slow thread debug avx512 >"$log" 2>&1 &
     second=$!
-    run_stages single_file fuzz address install &
+    run_stages fuzz address ports &
     wait $! || status=1
     wait $second || status=1
     cat "$log"

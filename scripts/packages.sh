@@ -73,6 +73,17 @@ check  assimp-utils      assimp        an outside reader of meshes
 check  npm               npm           fetches the validator of glTF, and brings Node.js to run it
 check  chromium          chromium      shows the page of the server
 check  xdotool           xdotool       a mouse and a keyboard for the tests of the viewer
+ports  clang             clang         the second compiler
+ports  g++               g++           uses the installed headers from C++
+ports  git               git           makes clean copies of the source
+arm64  gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc compiles for Arm64
+arm64  libc6-dev-arm64-cross -         its C library
+arm64  qemu-user         qemu-aarch64  runs the result
+amalgamation python3     python3       joins the sources
+package dpkg-dev         dpkg-shlibdeps finds what the .deb depends on
+package file             file          which CPack needs for that
+editors vim              vim           tries its highlighting
+editors npm              npm           fetches the tokeniser of VS Code
 blender blender          blender       imports exported meshes and heights
 qgis   python3-qgis      -             opens the project that is written for it
 qgis   qgis-providers    -             reads the files in that project

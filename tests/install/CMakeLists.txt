@@ -8,6 +8,9 @@ find_package(esker REQUIRED)
 add_executable(chunk chunk.c)
 target_link_libraries(chunk PRIVATE esker::esker)
 
+add_executable(chunk-shared chunk.c)
+target_link_libraries(chunk-shared PRIVATE esker::shared)
+
 find_package(esker REQUIRED COMPONENTS io)
 add_executable(bake bake.c)
 target_link_libraries(bake PRIVATE esker::io)

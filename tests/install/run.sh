@@ -1,38 +1,30 @@
 #!/bin/bash
-# Installs from a clean copy of the tracked files, moves the result, removes the copy, and then uses what is left as a
-# stranger would.
-set -euo pipefail
+# Installs and packages a clean copy of the tracked files, moves the result, removes the copy, and then uses what is left
+# as a stranger would.
+# shellcheck source=tests/install/common.sh
+source "$(dirname "$0")/common.sh"
 
-here=$(cd "$(dirname "$0")" && pwd)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-trap 'echo "$0:$LINENO: failed: $BASH_COMMAND" >&2' ERR
-set -o errtrace
 prefix=$work/moved
-unset MAKEFLAGS BUILD
-export CMAKE_BUILD_TYPE=None # Unoptimised, which builds in a quarter of the time.
-
-install_from_copy() {
-    mkdir "$work/source"
-    git -C "$here/../.." ls-files -z | tar -C "$here/../.." --null --files-from - -c | tar -C "$work/source" -x
-    make -C "$work/source" --no-print-directory install PREFIX=/opt/esker DESTDIR="$work/staged" >"$work/log" ||
-        { cat "$work/log" && false; }
-    mv "$work/staged/opt/esker" "$prefix"
-
-    # The core asks for no other library, so it must configure with no way to find one.
-    cmake -S "$work/source" -B "$work/core" -DESKER_PROGRAMS=OFF -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON \
-        --no-warn-unused-cli >/dev/null
-    rm -rf "$work/source" "$work/staged" "$work/core"
-}
+quietly make -C "$work/source" install package PREFIX=/opt/esker DESTDIR="$work/staged"
+mv "$work/staged/opt/esker" "$prefix"
+mkdir "$work/tarball"
+tar -C "$work/tarball" --strip-components 1 -xf "$work"/source/build/packages/esker-*.tar.gz
+dpkg-deb --extract "$work"/source/build/packages/esker_*.deb "$work/deb"
+[[ $(dpkg-deb --field "$work"/source/build/packages/esker_*.deb Depends) == *libtiff* ]]
+rm -rf "$work/source" "$work/staged"
 
 # Runs the two programs in the current folder, which must agree with the installed command line.
 try_programs() {
     "$prefix/bin/esker" sample -e '300m * perlin(wavelength: 2km, octaves: 8)' -1516,2600 -1516,2600 >expected
     ./chunk >actual
-    paste expected actual | awk '$1 == 0 || ($1 - $2) ^ 2 > 1e-9 { wrong = 1 } END { exit wrong || NR != 2 }'
+    same_numbers expected actual
     ./bake
-    "$prefix/bin/esker" bake island --size 65 --step 50 --origin 0,0 --range 0,1500 --quiet -o expected.png
-    cmp expected.png island.png
+    cmp "$work/expected.png" island.png
+}
+
+# bake_island PREFIX FILE
+bake_island() {
+    "$1/bin/esker" bake island --size 65 --step 50 --origin 0,0 --range 0,1500 --quiet -o "$2"
 }
 
 # by_pkg_config LANGUAGE COMPILER
@@ -51,9 +43,9 @@ by_cmake() {
     cmake --build . >/dev/null
 }
 
-install_from_copy
+bake_island "$prefix" "$work/expected.png"
 for file in man/man1/esker.1 bash-completion/completions/esker zsh/site-functions/_esker \
-    fish/vendor_completions.d/esker.fish; do
+    fish/vendor_completions.d/esker.fish vim/vimfiles/syntax/esker.vim esker/vscode/package.json; do
     test -s "$prefix/share/$file"
 done
 
@@ -64,4 +56,17 @@ for way in 'by_pkg_config c cc' 'by_pkg_config c++ c++' 'by_cmake C' 'by_cmake C
     $way
     try_programs
     echo "built and ran against the installed copy: $way"
+done
+
+# shellcheck disable=SC2046
+cc "$here/island.c" -o island $(pkg-config --cflags --libs esker-shared)
+[[ $(objdump -p island) =~ NEEDED\ +libesker\.so\.[0-9] ]]
+same_numbers <(./island) <("$prefix/bin/esker" sample island 0,0 1000,-500)
+echo 'built and ran against the shared library'
+
+for package in tarball deb/usr; do
+    diff <(cd "$prefix" && find . | sort) <(cd "$work/$package" && find . | sort)
+    bake_island "$work/$package" packaged.png
+    cmp "$work/expected.png" packaged.png
+    echo "baked the island from the package: $package"
 done

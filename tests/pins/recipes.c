@@ -127,6 +127,37 @@ static void pin_noises(void) {
     }
 }
 
+/// Where processors disagree by nature: NaN, infinities, the two zeros, subnormals and numbers past any integer.
+static void pin_edges(void) {
+    static const char *const formulas[] = {"min(a, b)",
+                                           "max(a, b)",
+                                           "clamp(a, b, 1)",
+                                           "a * b + a",
+                                           "a / b",
+                                           "a < b",
+                                           "sqrt(a)",
+                                           "floor(a)",
+                                           "pow(a, b)",
+                                           "sin(a)",
+                                           "select(a, b, 2)",
+                                           "smoothstep(0, 1, a)",
+                                           "warp(perlin(9), a, b)"};
+    for (size_t n = 0; n < COUNT(formulas); n++) {
+        if (!begin_pin("noise/edges", formulas[n]))
+            continue;
+        char text[512];
+        (void)snprintf(text, sizeof text,
+                       "a = select(x == 0, x / x, select(abs(x) == 1, x / 0, select(abs(x) == 2, x * 0,\n"
+                       "    select(abs(x) == 3, x * 1e-20 * 1e-20, select(abs(x) == 4, x * 1e30, x / 4)))))\n"
+                       "b = warp(a, y - x, 0)\nresult = %s",
+                       formulas[n]);
+        esk_world *world = world_of(text);
+        pin_layers(world, centred_grid(15, 1));
+        esk_world_destroy(world);
+        end_pin();
+    }
+}
+
 /// All of it at a glance, and its middle in full.
 static void pin_preset(const esk_preset *preset) {
     esk_world *world = world_of(preset->text);
@@ -142,6 +173,7 @@ void pin_recipes(void) {
     for (size_t n = 0; esk_op_at(n); n++)
         pin_op(esk_op_at(n));
     pin_noises();
+    pin_edges();
     for (size_t n = 0; esk_preset_at(n); n++) {
         if (begin_pin("preset", esk_preset_at(n)->name)) {
             pin_preset(esk_preset_at(n));
