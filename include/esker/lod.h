@@ -30,7 +30,8 @@ typedef struct esk_lod_options {
     int patch_cells; ///< Quadtree: a patch's side, a power of two from 4 to 128. It is held to that of a chunk.
     int ring_cells;  ///< Clipmaps: a ring's side, a multiple of 16 from 64 to 512.
     int ring_count;  ///< Clipmaps: up to 30, each twice as wide as the last. 0 gives two more than the top level.
-    /// ROAM: the budget, from 4,096 to 4,194,304. It includes what is out of sight, and about 1,000 that have no land.
+    /// Quadtree and ROAM: a budget from 4,096 to 4,194,304, which includes what is out of sight, and with ROAM about
+    /// 1,000 that have no land. 0 gives ROAM 65,536, and the quadtree all that it wants.
     size_t max_triangles;
 } esk_lod_options;
 
@@ -48,7 +49,7 @@ typedef struct esk_camera {
 } esk_camera;
 
 // clang-format off
-#define ESK_LOD_OPTIONS_DEFAULT {sizeof(esk_lod_options), ESK_LOD_QUADTREE, 0.3, 32.0, 16, 128, 0, 65536}
+#define ESK_LOD_OPTIONS_DEFAULT {sizeof(esk_lod_options), ESK_LOD_QUADTREE, 0.3, 32.0, 16, 128, 0, 0}
 #define ESK_CAMERA_DEFAULT {sizeof(esk_camera), {0.0, 0.0, 0.0}, {0.0, 1.0, 0.0}, {0.0, 0.0, 1.0}, 60.0, 1920, 1080, \
                             0.0, 2.0, false}
 // clang-format on

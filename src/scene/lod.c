@@ -23,8 +23,8 @@ static esk_status check_lod_options(const esk_lod_options *options, esk_error *e
                         ring);
     if (options->ring_count < 0 || options->ring_count > 30)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "ring_count must be from 0 to 30, and is %d", options->ring_count);
-    if (options->max_triangles < 4096 || options->max_triangles > 4194304)
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "max_triangles must be from 4096 to 4194304, and is %zu",
+    if (options->max_triangles != 0 && (options->max_triangles < 4096 || options->max_triangles > 4194304))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "max_triangles must be 0, or from 4096 to 4194304, and is %zu",
                         options->max_triangles);
     return ESK_OK;
 }

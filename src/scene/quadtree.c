@@ -5,6 +5,15 @@
 /// Quads merge only this many times as far away as they split, so that none comes and goes.
 #define QUAD_KEEPING_SHARE 1.15
 
+/// When the budget stops a split, all the land is asked for less detail by this factor, down to the least. It is asked
+/// for more again when under this share of the budget is in use.
+#define RATION_STEP 1.2
+#define LEAST_RATIONED_DETAIL 1.0
+#define ROOMY_BUDGET_SHARE 0.55
+
+/// The exact ground gives way as if it had an error of this many steps.
+#define GROUND_ERROR_STEPS 0.25
+
 esk_quad *esk_quad_beside(const esk_quad *quad, int direction) {
     static const int ways[ESK_QUAD_NEIGHBOURS][2] = {{-1, 0},  {1, 0},  {0, -1}, {0, 1},
                                                      {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
@@ -62,6 +71,11 @@ static double distance_to_quad(const esk_lod *lod, const esk_quad *quad, esk_hei
     return esk_distance_to_box(&box);
 }
 
+/// The cells at the rim of the finest leaves are not the ground.
+static double exact_radius(const esk_lod *lod) {
+    return lod->options.ground_radius > 0 ? lod->options.ground_radius + 2 * lod->land.step : 0;
+}
+
 /// How much nearer the camera is to a quad than `share` times the distance at which that should split.
 static double quad_nearness(esk_quadtree *tree, esk_quad *quad, double share) {
     const esk_lod *lod = tree->lod;
@@ -70,9 +84,9 @@ static double quad_nearness(esk_quadtree *tree, esk_quad *quad, double share) {
         return -INFINITY;
     if (quad->level > lod->land.top_level)
         return INFINITY;
-    // The cells at the rim of the finest leaves are not the ground.
-    const double radius = lod->options.ground_radius > 0 ? lod->options.ground_radius + 2 * lod->land.step : 0;
-    return share * ESK_MAX(quad->error * lod->detail, radius) - distance_to_quad(lod, quad, quad->ground);
+    const double radius = ESK_MIN(exact_radius(lod), tree->most_detail * GROUND_ERROR_STEPS * lod->land.step);
+    const double reach = quad->error * ESK_MIN(lod->detail, tree->most_detail);
+    return share * ESK_MAX(reach, radius) - distance_to_quad(lod, quad, quad->ground);
 }
 
 static void set_quad_merging(esk_quadtree *tree, esk_quad *quad, bool is_merging) {
@@ -100,7 +114,7 @@ static esk_status add_quad_children(esk_quadtree *tree, esk_quad *quad, esk_erro
 
 /// Whether a leaf, and the coarser ones that would have to split first, can do so unseen.
 static bool can_quad_split(esk_quadtree *tree, esk_quad *leaf) {
-    leaf->tried = tree->tries;
+    leaf->tried = tree->tries, tree->tried_leaves++;
     for (int k = 0; k < ESK_QUAD_NEIGHBOURS; k++) {
         esk_quad *beside = esk_quad_beside(leaf, k);
         if (beside && beside->level > leaf->level && beside->tried != tree->tries && !can_quad_split(tree, beside))
@@ -154,6 +168,22 @@ static esk_status merge_quad(esk_quadtree *tree, esk_quad *quad, esk_error *erro
     return ESK_OK;
 }
 
+static size_t count_patches(const esk_quadtree *tree) {
+    return (size_t)tree->slot_count - tree->spare_slots.count;
+}
+
+/// The coarsest chunks get their patches whatever the budget.
+static esk_status try_to_split(esk_quadtree *tree, esk_quad *leaf, double *slack, esk_error *error) {
+    tree->tries++, tree->tried_leaves = 0;
+    if (!can_quad_split(tree, leaf))
+        return ESK_OK;
+    if (leaf->level > tree->lod->land.top_level || count_patches(tree) + 3 * tree->tried_leaves <= tree->most_patches)
+        return split_quad(tree, leaf, error);
+    tree->is_short = true;
+    *slack = tree->most_detail > LEAST_RATIONED_DETAIL ? -1 : 0;
+    return ESK_OK;
+}
+
 /// Gives how far the camera may travel before the quad's own fate can change, or -1 if it is waiting for a morph.
 static esk_status decide_quad(esk_quadtree *tree, esk_quad *quad, double *slack, esk_error *error) {
     *slack = INFINITY;
@@ -164,10 +194,8 @@ static esk_status decide_quad(esk_quadtree *tree, esk_quad *quad, double *slack,
     *slack = is_wrong ? -1 : fabs(nearness);
     if (is_wrong && quad->children)
         return merge_quad(tree, quad, error);
-    if (is_wrong) {
-        tree->tries++;
-        return can_quad_split(tree, quad) ? split_quad(tree, quad, error) : ESK_OK;
-    }
+    if (is_wrong)
+        return try_to_split(tree, quad, slack, error);
     if (quad->is_merging)
         *slack = -1;
     set_quad_merging(tree, quad, false);
@@ -189,18 +217,38 @@ static esk_status review_quad(esk_quadtree *tree, esk_quad *quad, bool is_forced
     return ESK_OK;
 }
 
+/// Suits `most_detail` to the budget, and returns whether it has changed. Merges are given time to free their patches.
+/// It rises again only once the camera has moved, so that a still one comes to rest.
+static bool ration_patches(esk_quadtree *tree) {
+    esk_lod *lod = tree->lod;
+    const double full = ESK_MAX(lod->detail, exact_radius(lod) / (GROUND_ERROR_STEPS * lod->land.step));
+    const bool is_short = tree->is_short || count_patches(tree) > tree->most_patches;
+    const bool is_roomy = (double)count_patches(tree) < ROOMY_BUDGET_SHARE * (double)tree->most_patches;
+    const bool is_due = is_short ? tree->most_detail > LEAST_RATIONED_DETAIL
+                                 : is_roomy && tree->most_detail < full && lod->travelled > tree->short_at;
+    tree->is_short = false;
+    if (!is_due || (tree->patience > 0 && !lod->clock.is_instant)) {
+        lod->is_waiting = is_due;
+        return false;
+    }
+    tree->most_detail = is_short ? ESK_MIN(tree->most_detail, full) / RATION_STEP : tree->most_detail * RATION_STEP;
+    tree->short_at = is_short ? lod->travelled : tree->short_at;
+    tree->patience = ESK_LOD_MORPH_TICKS;
+    return true;
+}
+
 static esk_status update_quadtree(esk_lod *lod, esk_error *error) {
     esk_quadtree *tree = lod->state;
-    tree->updates++;
+    tree->updates++, tree->patience -= lod->ticks;
     ESK_TRY(suit_quads_to_land(tree, &tree->root, error));
     bool is_forced = lod->is_refocused;
     do {
         tree->has_changed = false;
         ESK_TRY(review_quad(tree, &tree->root, is_forced, error));
-        is_forced = false;
-    } while (tree->has_changed);
+        is_forced = !tree->has_changed && ration_patches(tree);
+    } while (tree->has_changed || is_forced);
     esk_aim_patches(tree, &tree->root);
-    lod->is_waiting = tree->root.due < lod->travelled;
+    lod->is_waiting |= tree->root.due < lod->travelled;
     lod->frame.triangles = tree->root.triangles;
     // Growing costs an upload of everything, so when there must be one anyway, leave room to spare.
     const size_t roomy = (size_t)(tree->slot_count + tree->slot_count / 2) * (size_t)tree->vertices;
@@ -217,7 +265,10 @@ static esk_status begin_quadtree(esk_lod *lod, esk_error *error) {
     tree->root.level = __builtin_ctzll((uint64_t)(2 * reach / cells));
     touch_quad_and_around(tree, &tree->root);
     lod->state = tree;
-    return esk_open_patches(tree, error);
+    ESK_TRY(esk_open_patches(tree, error));
+    const size_t *fanned = &tree->first_index[(1 << ESK_SIDES) - 1], budget = lod->options.max_triangles;
+    tree->most_patches = budget ? 3 * budget / (fanned[1] - fanned[0]) : SIZE_MAX, tree->most_detail = INFINITY;
+    return ESK_OK;
 }
 
 /// Lists the nearest first, which saves a renderer from shading what is hidden.

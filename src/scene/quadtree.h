@@ -49,7 +49,14 @@ typedef struct esk_quadtree {
     size_t first_index[(1 << ESK_SIDES) + 1]; ///< By a leaf's fans.
     esk_relief *fine, *coarse, *refined;      ///< Scratch for a patch each.
     uint64_t updates, tries;
+    size_t tried_leaves; ///< In the last try.
     bool has_changed;
+
+    size_t most_patches;
+    double most_detail; ///< What the budget holds the camera's `detail` to.
+    bool is_short;      ///< The budget has stopped a split since that was last looked at.
+    double short_at;    ///< How far the camera had travelled when it last fell.
+    double patience;    ///< Ticks until it may change again.
 } esk_quadtree;
 
 /// Neighbours are numbered as sides are, and then as children are for the corners.

@@ -15,6 +15,8 @@
 /// them.
 #define ANCHOR_RANGE 1048576
 
+#define USUAL_ROAM_BUDGET 65536
+
 static uint32_t diamond_of(const esk_roam *roam, uint32_t triangle) {
     const uint32_t other = roam->tree.nodes[triangle].across[0];
     return other ? ESK_MIN(triangle, other) : triangle;
@@ -361,7 +363,8 @@ static esk_status begin_roam(esk_lod *lod, esk_error *error) {
     ESK_TAKE(roam, 1, &lod->arena, error);
     roam->lod = lod, roam->cutoff = ESK_SPLITTING_BUCKET;
     roam->root_steps = lod->land.cells * esk_level_step(lod->land.top_level);
-    ESK_TRY(esk_open_bintree(&roam->tree, lod->options.max_triangles, 2 * lod->land.reach, &lod->arena, error));
+    const size_t budget = lod->options.max_triangles ? lod->options.max_triangles : USUAL_ROAM_BUDGET;
+    ESK_TRY(esk_open_bintree(&roam->tree, budget, 2 * lod->land.reach, &lod->arena, error));
     ESK_TAKE_RAW(roam->facets, roam->tree.node_room, &lod->arena, error);
     ESK_TAKE_RAW(roam->pages, roam->tree.most_leaves, &lod->arena, error);
     ESK_TAKE_RAW(roam->recheck, roam->tree.most_leaves / 2, &lod->arena, error);

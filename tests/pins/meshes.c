@@ -59,7 +59,7 @@ static void pin_lod(const esk_world *world, const char *name, esk_lod_method met
         return;
     esk_stream *stream = settled_stream(world);
     esk_lod_options options = ESK_LOD_OPTIONS_DEFAULT;
-    options.method = method, options.ring_cells = 64, options.max_triangles = 8000;
+    options.method = method, options.ring_cells = 64, options.max_triangles = method == ESK_LOD_ROAM ? 8000 : 0;
     esk_camera camera = ESK_CAMERA_DEFAULT;
     camera.position[0] = 10, camera.position[1] = 20, camera.position[2] = 40;
     camera.width = 480, camera.height = 270;

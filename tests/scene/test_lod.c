@@ -316,21 +316,22 @@ TEST(the_error_on_the_screen_is_about_what_was_asked) {
     close_view(&seen);
 }
 
-TEST(roam_spends_its_budget_and_never_more) {
-    flight flown = plan_flight(ESK_LOD_ROAM, 3);
-    flown.seen.options.max_triangles = 6000, flown.seen.camera.pixel_error = 0.1;
+TEST(a_budget_is_spent_and_never_passed) {
+    const size_t budget = METHOD == ESK_LOD_ROAM ? 6000 : 12000;
+    flight flown = plan_flight(METHOD, 3);
+    flown.seen.options.max_triangles = budget, flown.seen.camera.pixel_error = 0.1;
     open_view(&flown.seen);
     while (flown.frame < 90) {
         fly_on(&flown);
         update_view(&flown.seen, frame_seconds);
         esk_mesh *mesh = mesh_of_view(&flown.seen, false);
         assert_no_cracks(&flown.seen, mesh);
-        assert_true(mesh->triangle_count <= 6000);
+        assert_true(mesh->triangle_count <= budget);
         esk_mesh_destroy(mesh);
     }
     stream_everything(&flown.seen);
     settle_view(&flown.seen);
-    assert_in_range(flown.seen.frame->triangles, 4500, 6000);
+    assert_in_range(flown.seen.frame->triangles, METHOD == ESK_LOD_ROAM ? budget * 3 / 4 : budget * 2 / 5, budget);
 
     // What it has reached by small steps is as good as a fresh start.
     const double kept = gap_from_ground(&flown.seen, 150, 2).pixels;
@@ -370,7 +371,8 @@ int main(void) {
         FOR_EACH_METHOD(the_land_comes_to_rest_among_cliffs, methods),
         METHOD_TEST(the_error_on_the_screen_is_about_what_was_asked, "quadtree", methods[ESK_LOD_QUADTREE]),
         METHOD_TEST(the_error_on_the_screen_is_about_what_was_asked, "ROAM", methods[ESK_LOD_ROAM]),
-        cmocka_unit_test(roam_spends_its_budget_and_never_more),
+        METHOD_TEST(a_budget_is_spent_and_never_passed, "quadtree", methods[ESK_LOD_QUADTREE]),
+        METHOD_TEST(a_budget_is_spent_and_never_passed, "ROAM", methods[ESK_LOD_ROAM]),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

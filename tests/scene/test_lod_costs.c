@@ -6,7 +6,8 @@
 static view wide_view(esk_lod_method method) {
     view seen = small_lod_view(method);
     seen.nearness = 5, seen.radius = 1500, seen.camera.pixel_error = method == ESK_LOD_ROAM ? 0.2 : 0.5;
-    seen.options.patch_cells = 8, seen.options.ring_cells = 128, seen.options.max_triangles = 40000;
+    seen.options.patch_cells = 8, seen.options.ring_cells = 128;
+    seen.options.max_triangles = method == ESK_LOD_ROAM ? 40000 : 0;
     open_view(&seen);
     place_camera(&seen, 21, 37, 10, 0);
     stream_everything(&seen);

@@ -10,7 +10,7 @@ view small_lod_view(esk_lod_method method) {
     view seen = {ROUGH_LAND, ESK_LOD_OPTIONS_DEFAULT, 1.5, 2, 500, .camera = ESK_CAMERA_DEFAULT};
     seen.options.method = method, seen.options.ground_radius = 8;
     seen.options.patch_cells = 4, seen.options.ring_cells = 64, seen.options.ring_count = 5,
-    seen.options.max_triangles = 6000;
+    seen.options.max_triangles = method == ESK_LOD_ROAM ? 6000 : 0;
     seen.camera.width = 480, seen.camera.height = 270;
     seen.camera.pixel_error = method == ESK_LOD_ROAM ? 0.5 : 3; // For about as many triangles.
     return seen;

@@ -45,7 +45,8 @@ esk_status terrain_update(terrain *of, const land *on, esk_lod_method method, in
         options.method = of->method = method, options.ring_cells = of->ring_cells = ring_cells;
         options.ring_count =
             (int)fmin(on->top_level + 1 + fmax(ceil(log2(WIDEST_RING * on->cells / ring_cells)), 1), MOST_RINGS);
-        options.ground_radius = EXACT_STEPS * on->ground_step, options.max_triangles = 131072;
+        options.ground_radius = EXACT_STEPS * on->ground_step;
+        options.max_triangles = method == ESK_LOD_ROAM ? 131072 : 0;
         SCENE_TRY(esk_lod_create(on->stream, &options, &of->lod, error));
         viewer.is_cut = true;
     }
