@@ -36,6 +36,12 @@ uint64_t esk_unpack_count(esk_unpacker *in) {
     return 0;
 }
 
+size_t esk_unpack_up_to(esk_unpacker *in, size_t most) {
+    const uint64_t count = esk_unpack_count(in);
+    in->has_failed |= count > most;
+    return in->has_failed ? 0 : (size_t)count;
+}
+
 static uint64_t bits_of_number(double number) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
@@ -81,8 +87,7 @@ const char *esk_unpack_text(esk_unpacker *in) {
 
 static uint64_t checksum_bytes(const uint8_t *bytes, size_t size) {
     esk_digest digest = {0};
-    for (esk_unpacker in = {bytes, size, false}; in.left > 0;)
-        esk_digest_word(&digest, esk_unpack_word(&in, 8));
+    esk_digest_bytes(&digest, bytes, size);
     return digest.low;
 }
 

@@ -40,6 +40,9 @@ uint64_t esk_unpack_word(esk_unpacker *in, int count);
 void esk_pack_count(esk_packer *out, uint64_t count);
 uint64_t esk_unpack_count(esk_unpacker *in);
 
+/// A count of at most `most`. Any more spoils the reading, so that nothing is allocated on a record's word alone.
+size_t esk_unpack_up_to(esk_unpacker *in, size_t most);
+
 /// The bytes in which a number differs from `like`: from 1 byte for the same, to 9.
 void esk_pack_number(esk_packer *out, double number, double like);
 double esk_unpack_number(esk_unpacker *in, double like);

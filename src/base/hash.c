@@ -30,3 +30,26 @@ void esk_digest_digest(esk_digest *digest, esk_digest other) {
     esk_digest_word(digest, other.low);
     esk_digest_word(digest, other.high);
 }
+
+static uint64_t little_endian_word(const uint8_t bytes[8]) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
+}
+
+void esk_digest_bytes(esk_digest *digest, const void *bytes, size_t size) {
+    const uint8_t *at = bytes;
+    esk_digest sum = *digest;
+    for (; size >= 8; at += 8, size -= 8)
+        esk_digest_word(&sum, little_endian_word(at));
+    uint8_t last[8] = {0};
+    if (size > 0)
+        esk_digest_word(&sum, little_endian_word(memcpy(last, at, size)));
+    *digest = sum;
+}
+
+void esk_spell_digest(esk_digest digest, char text[33]) {
+    for (int n = 0; n < 32; n++)
+        text[n] = "0123456789abcdef"[(n < 16 ? digest.high : digest.low) >> (60 - n % 16 * 4) & 15];
+    text[32] = '\0';
+}

@@ -35,6 +35,12 @@ void esk_digest_number(esk_digest *digest, double number);
 void esk_digest_text(esk_digest *digest, const char *text);
 void esk_digest_digest(esk_digest *digest, esk_digest other);
 
+/// Adds them as little-endian words, the last padded with zeros. It does not add their number.
+void esk_digest_bytes(esk_digest *digest, const void *bytes, size_t size);
+
+/// Writes 32 hexadecimal digits, the high word's first, and a zero byte.
+void esk_spell_digest(esk_digest digest, char text[33]);
+
 static inline esk_digest esk_digest_of(const char *text) {
     esk_digest digest = {0};
     esk_digest_text(&digest, text);

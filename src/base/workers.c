@@ -1,6 +1,7 @@
 #include "base/workers.h"
 
 #include "base/float_mode.h"
+#include "base/progress.h"
 #include "base/threads.h"
 
 #include <string.h>
@@ -48,8 +49,7 @@ static esk_status report_progress(running_loop *running, size_t items_begun, esk
     if (!progress->report || atomic_exchange(&running->reporting, true))
         return ESK_OK;
     running->reported = ESK_MAX(running->reported, (double)items_begun / (double)running->loop->count);
-    if (!progress->report(progress->user, running->reported))
-        return ESK_FAIL(error, ESK_ERROR_CANCELLED, "cancelled"); // `reporting` stays set: the host hears no more.
+    ESK_TRY(esk_tell_progress(*progress, running->reported, error)); // If it cancels, it hears no more.
     atomic_store(&running->reporting, false);
     return ESK_OK;
 }
@@ -65,7 +65,7 @@ static bool is_loop_alive(void *loop, double done) {
 }
 
 esk_status esk_check_pulse(const esk_progress *pulse, esk_error *error) {
-    return !pulse->report || pulse->report(pulse->user, 0) ? ESK_OK : ESK_FAIL(error, ESK_ERROR_CANCELLED, "cancelled");
+    return esk_tell_progress(*pulse, 0, error);
 }
 
 static void run_lane(void *work, int lane) {

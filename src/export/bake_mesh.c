@@ -63,9 +63,7 @@ static esk_status check_mesh_output(const esk_file_job *job, size_t output, cons
     if (job->request.outputs[output].encoding != ESK_ENCODING_USUAL)
         return REFUSE_MESH(ESK_ERROR_ARGUMENT, "%s is for rasters",
                            esk_encoding_name(job->request.outputs[output].encoding));
-    if (job->window.y_step != 0)
-        return REFUSE_MESH(ESK_ERROR_ARGUMENT, "a mesh has square cells, and these are %g by %g m; give a step",
-                           job->window.step, job->window.y_step);
+    ESK_TRY(esk_check_square_cells(&job->window, "a mesh", error));
     if (!esk_mesh_colors_name(style.colors))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "there is no way of colouring %d", (int)style.colors);
     if (style.colors != ESK_COLORS_NONE && !format->takes_colors)

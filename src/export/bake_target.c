@@ -267,8 +267,7 @@ esk_status esk_bake_for_target(const esk_world *world, const esk_grid *window, c
                                esk_error *error) {
     esk_grid settled;
     ESK_TRY(esk_read_window(window, &settled, error));
-    if (settled.y_step != 0)
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "a target has square cells, so its window takes no y_step");
+    ESK_TRY(esk_check_square_cells(&settled, "a target", error));
     target_bake bake = {.world = world, .arena.memory = esk_world_memory(world)};
     const esk_status status = bake_into_folder(&bake, window, *request, error);
     esk_arena_clear(&bake.arena);

@@ -9,8 +9,6 @@
 #include "world/finest_step.h"
 #include "world/world.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 /// A layer is in a vector tile only if finding it works through at most this many of its squares.
@@ -141,7 +139,7 @@ static void identify_tileset(esk_tileset *set) {
     esk_digest_number(&digest, set->range.high);
     for (size_t n = 0; n < set->features.count; n++) // Their order, unlike that of other lines, is in the bytes.
         esk_digest_text(&digest, set->features.items[n].layer->name);
-    (void)snprintf(set->info.identity, sizeof set->info.identity, "%016" PRIx64 "%016" PRIx64, digest.high, digest.low);
+    esk_spell_digest(digest, set->info.identity);
 }
 
 static esk_status settle_tileset(esk_tileset *set, const esk_tileset_options *options, esk_error *error) {

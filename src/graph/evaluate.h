@@ -16,6 +16,12 @@ static inline double esk_grid_coordinate(int64_t index, double step, double offs
     return (double)index * step + offset;
 }
 
+/// From the first of `count` samples along an axis to the last.
+static inline esk_interval esk_grid_side(int64_t first, int count, double step, double offset) {
+    return (esk_interval){esk_grid_coordinate(first, step, offset),
+                          esk_grid_coordinate(first + count - 1, step, offset)};
+}
+
 /// Refuses a coordinate past ESK_MAX_COORDINATE. `whose` begins the message: "a point", "the grid".
 esk_status esk_check_coordinate(double coordinate, int axis, const char *whose, esk_error *error);
 

@@ -2,6 +2,7 @@
 #include "graph/features.h"
 
 #include "base/maths.h"
+#include "base/progress.h"
 #include "geometry/rings.h"
 
 #include <stdlib.h>
@@ -291,17 +292,6 @@ double esk_count_query_squares(const esk_feature_source *source, const esk_area_
     return squares;
 }
 
-/// The share of a query's progress that one part makes.
-typedef struct part_progress {
-    esk_progress whole;
-    size_t index, count;
-} part_progress;
-
-static bool report_part_progress(void *user, double done) {
-    const part_progress *part = user;
-    return part->whole.report(part->whole.user, ((double)part->index + done) / (double)part->count);
-}
-
 static esk_status gather_part(const esk_work *work, const esk_feature_source *whole, size_t index,
                               const esk_area_query *query, esk_features *found, esk_error *error) {
     placed_part part;
@@ -311,9 +301,8 @@ static esk_status gather_part(const esk_work *work, const esk_feature_source *wh
         sink->wanted = own_area(&part.source, (esk_area){query->x, query->y});
     }
     part.job.work = esk_inner_work(work), part.job.found = found;
-    part_progress share = {query->progress, index, ESK_MAX(whole->part_count, 1)};
-    const esk_progress progress = {query->progress.report ? report_part_progress : NULL, &share};
-    const esk_loop loop = {part.squares, gather_square, &part.job, progress, &part.job.work.pulse};
+    esk_stage stage = esk_stage_of(query->progress, (double)index, 1, (double)ESK_MAX(whole->part_count, 1));
+    const esk_loop loop = {part.squares, gather_square, &part.job, esk_stage_progress(&stage), &part.job.work.pulse};
     return esk_run_loop(esk_workers_of(work), &loop, error);
 }
 

@@ -57,7 +57,7 @@ const esk_feature *esk_chunk_feature(const esk_chunk_layer *layer, uint64_t id);
 /// Whether a world's edits, from index `since` on, may change a chunk.
 bool esk_chunk_is_touched(const esk_chunk *chunk, const esk_world *world, size_t since);
 
-// These three are from chunk_solid.c.
+// The rest is from chunk_solid.c.
 
 esk_status esk_check_chunk_solid(const esk_world *world, const esk_chunk_options *options, esk_error *error);
 

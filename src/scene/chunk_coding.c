@@ -89,13 +89,6 @@ typedef struct chunk_reading {
     bool has_names; ///< Of the layer that is being read.
 } chunk_reading;
 
-/// A count of at most `most`. Any more spoils the reading, so that nothing is allocated on the record's word alone.
-static size_t unpack_up_to(esk_unpacker *in, size_t most) {
-    const uint64_t count = esk_unpack_count(in);
-    in->has_failed |= count > most;
-    return in->has_failed ? 0 : (size_t)count;
-}
-
 static esk_status unpack_chunk_plane(chunk_reading *reading, const float **plane, esk_error *error) {
     const size_t samples = esk_plane_samples(&reading->chunk);
     float *values;
@@ -114,7 +107,7 @@ static esk_status unpack_feature(chunk_reading *reading, const esk_chunk_layer *
     size_t *ring_ends;
     double *attributes;
     const uint64_t id = esk_unpack_word(in, 8);
-    const size_t vertex_count = unpack_up_to(in, in->left / 3), ring_count = unpack_up_to(in, vertex_count);
+    const size_t vertex_count = esk_unpack_up_to(in, in->left / 3), ring_count = esk_unpack_up_to(in, vertex_count);
     ESK_TAKE(vertices, vertex_count, &reading->arena, error);
     ESK_TAKE(ring_ends, ring_count, &reading->arena, error);
     ESK_TAKE(attributes, layer->attribute_count, &reading->arena, error);
@@ -124,7 +117,7 @@ static esk_status unpack_feature(chunk_reading *reading, const esk_chunk_layer *
         vertices[k].z = esk_unpack_number(in, last.z);
     }
     for (size_t k = 0; k < ring_count; k++) {
-        ring_ends[k] = unpack_up_to(in, vertex_count);
+        ring_ends[k] = esk_unpack_up_to(in, vertex_count);
         in->has_failed |= ring_ends[k] <= (k > 0 ? ring_ends[k - 1] : 0);
     }
     for (size_t k = 0; k < layer->attribute_count; k++)
@@ -139,12 +132,12 @@ static esk_status unpack_chunk_layer(chunk_reading *reading, esk_chunk_layer *la
     esk_unpacker *in = &reading->in;
     esk_feature *features;
     layer->name = esk_unpack_text(in);
-    layer->kind = (esk_kind)unpack_up_to(in, ESK_KIND_FEATURES);
-    const size_t shape = unpack_up_to(in, SHAPE_WITH_NAMES + ESK_SHAPE_POLYGON);
+    layer->kind = (esk_kind)esk_unpack_up_to(in, ESK_KIND_FEATURES);
+    const size_t shape = esk_unpack_up_to(in, SHAPE_WITH_NAMES + ESK_SHAPE_POLYGON);
     in->has_failed |= shape % SHAPE_WITH_NAMES > ESK_SHAPE_POLYGON;
     layer->shape = (esk_shape)(shape % SHAPE_WITH_NAMES), reading->has_names = shape >= SHAPE_WITH_NAMES;
-    layer->attribute_count = unpack_up_to(in, MOST_ATTRIBUTES);
-    layer->feature_count = unpack_up_to(in, in->left / 13); // An id, two counts and a vertex.
+    layer->attribute_count = esk_unpack_up_to(in, MOST_ATTRIBUTES);
+    layer->feature_count = esk_unpack_up_to(in, in->left / 13); // An id, two counts and a vertex.
     ESK_TRY(unpack_chunk_plane(reading, &layer->values, error));
     ESK_TAKE(features, layer->feature_count, &reading->arena, error);
     for (size_t n = 0; n < layer->feature_count && !in->has_failed; n++)
@@ -163,10 +156,10 @@ static esk_status unpack_chunk(chunk_reading *reading, esk_unpacker record, cons
     const int cells = (int)esk_unpack_word(in, 2);
     in->has_failed |=
         esk_begin_chunk((esk_chunk_key){level, i, j}, cells, esk_unpack_number(in, 0), draft, NULL) != ESK_OK;
-    draft->edit_count = unpack_up_to(in, UINT32_MAX);
+    draft->edit_count = esk_unpack_up_to(in, UINT32_MAX);
     ESK_TRY(unpack_chunk_plane(reading, &draft->heights, error));
     ESK_TRY(unpack_chunk_plane(reading, &draft->water, error));
-    draft->layer_count = unpack_up_to(in, ESK_MAX_CHUNK_LAYERS);
+    draft->layer_count = esk_unpack_up_to(in, ESK_MAX_CHUNK_LAYERS);
     ESK_TAKE(layers, draft->layer_count, &reading->arena, error);
     for (size_t k = 0; k < draft->layer_count; k++)
         ESK_TRY(unpack_chunk_layer(reading, &layers[k], error));

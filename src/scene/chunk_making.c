@@ -25,7 +25,7 @@ typedef struct chunk_draft {
 } chunk_draft;
 
 static bool is_flat_field(const esk_layer *layer) {
-    return layer && layer->kind <= ESK_KIND_FIELD && !layer->is_volume;
+    return layer && esk_holds_amounts(layer) && !layer->is_volume;
 }
 
 static esk_status keep_mesh_options(esk_chunk_options *options, esk_arena *arena, esk_error *error) {

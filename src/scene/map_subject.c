@@ -23,8 +23,7 @@ esk_status esk_read_map_subject(const esk_world *world, const esk_grid *window, 
     *subject = (esk_map_subject){.world = world, .style = ESK_MAP_STYLE_DEFAULT};
     ESK_TRY(esk_read_sized(style, &subject->style, sizeof subject->style, "esk_map_style", error));
     ESK_TRY(esk_read_window(window, &subject->window, error));
-    if (subject->window.y_step != 0)
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "a map has square cells, so its window takes no y_step");
+    ESK_TRY(esk_check_square_cells(&subject->window, "a map", error));
     if (subject->window.nz != 1)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "a map is flat, and this window is %d samples deep",
                         subject->window.nz);

@@ -57,8 +57,7 @@ static esk_status mesh_window(const esk_world *world, const char *layer, bool is
     if (!esk_world_find_layer(world, layer, error))
         return ESK_ERROR_ARGUMENT;
     ESK_TRY(esk_read_window(grid, &window, error));
-    if (window.y_step != 0)
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "a mesh has square cells, so its grid takes no y_step");
+    ESK_TRY(esk_check_square_cells(&window, "a mesh", error));
     if (window.nz != 1)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "heights are meshed from one slice, and the grid has %d", window.nz);
     ESK_TRY(esk_check_mesh_request(window.nx, window.ny, &options, error));

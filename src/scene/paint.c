@@ -1,5 +1,5 @@
-// Relief is lit in the manner of Swiss maps: from the north-west, warm on
-// the sunny side and cool in shadow, with the large forms shaded under the small ones and hollows darker than ridges.
+// Relief is lit in the manner of Swiss maps: from the north-west, warm on the sunny side and cool in shadow, with the
+// large forms shaded under the small ones and hollows darker than ridges.
 #include "scene/paint.h"
 
 #include "base/maths.h"

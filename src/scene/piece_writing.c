@@ -13,8 +13,6 @@
 
 #include <esker/materials.h>
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 /// A piece of features is left empty if finding them would work through more of their squares than this.
@@ -81,7 +79,7 @@ static void identify_pieces(piece_draft *draft) {
     const esk_layer *layer;
     for (int part = 1; (layer = features_of_part(draft->world, part)); part++)
         esk_digest_text(&digest, layer->name);
-    (void)snprintf(draft->identity, sizeof draft->identity, "%016" PRIx64 "%016" PRIx64, digest.high, digest.low);
+    esk_spell_digest(digest, draft->identity);
 }
 
 // The catalog.

@@ -216,7 +216,8 @@ static void mark_pitched_roof(const place_batch *batch, const esk_feature *build
     const esk_xy near = esk_point_between(eaves[3], eaves[0], 0.5), far = esk_point_between(eaves[1], eaves[2], 0.5);
     const esk_xy start = esk_point_between(near, far, hip), end = esk_point_between(far, near, hip);
     const esk_xy ridge[] = {start, end, end, start};
-    for (size_t n = 0; n<4; n += hip> 0 ? 1 : 2)
+    const size_t stride = hip > 0 ? 1 : 2; // A gable has no face.
+    for (size_t n = 0; n < 4; n += stride)
         mark_roof_face(batch, (const esk_xy[]){eaves[n], eaves[(n + 1) % 4], ridge[(n + 1) % 4], ridge[n]});
 }
 

@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "collide/mode.h"
 #include "scene/chunk.h"
+#include "scene/map_subject.h"
 #include "scene/volume_job.h"
 #include "world/edits.h"
 #include "world/world.h"
@@ -29,9 +30,8 @@ static void choose_scenery_layers(esk_scenery *scenery) {
     *chunks = (esk_chunk_options){sizeof *chunks, ESK_SCENERY_COLUMN_CELLS, scenery->options.ground_step,
                                   .layers = scenery->layers};
     for (size_t n = 0; n < ESK_COUNT(kinds); n++) {
-        const esk_layer *layer = esk_world_find_layer(scenery->world, kinds[n].name, NULL);
-        if (scenery->options.groups & kinds[n].group && layer && layer->kind == ESK_KIND_FEATURES &&
-            layer->shape == kinds[n].shape) {
+        if (scenery->options.groups & kinds[n].group &&
+            esk_features_called(scenery->world, kinds[n].name, kinds[n].shape)) {
             scenery->layer_groups[chunks->layer_count] = kinds[n].group;
             scenery->layers[chunks->layer_count++] = (esk_chunk_choice){kinds[n].name, 0};
             scenery->feature_reach = kinds[n].group == ESK_GROUP_BRIDGES ? BRIDGE_REACH : scenery->feature_reach;

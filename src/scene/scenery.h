@@ -47,8 +47,6 @@ struct esk_scenery {
 
 // These are from scenery_tiles.c.
 
-int esk_compare_scenery_keys(esk_scenery_key a, esk_scenery_key b);
-
 /// NULL if it is not loaded.
 esk_scenery_tile *esk_find_scenery_tile(const esk_scenery *scenery, esk_scenery_key key);
 

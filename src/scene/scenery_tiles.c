@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-int esk_compare_scenery_keys(esk_scenery_key a, esk_scenery_key b) {
+static int compare_scenery_keys(esk_scenery_key a, esk_scenery_key b) {
     if (a.i != b.i)
         return a.i < b.i ? -1 : 1;
     if (a.j != b.j)
@@ -22,7 +22,7 @@ static size_t place_of_scenery_key(const esk_scenery *scenery, esk_scenery_key k
     size_t low = 0, high = scenery->tiles.count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (esk_compare_scenery_keys(scenery->tiles.items[middle].key, key) < 0)
+        if (compare_scenery_keys(scenery->tiles.items[middle].key, key) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -33,7 +33,7 @@ static size_t place_of_scenery_key(const esk_scenery *scenery, esk_scenery_key k
 esk_scenery_tile *esk_find_scenery_tile(const esk_scenery *scenery, esk_scenery_key key) {
     const size_t place = place_of_scenery_key(scenery, key);
     const bool is_there =
-        place < scenery->tiles.count && esk_compare_scenery_keys(scenery->tiles.items[place].key, key) == 0;
+        place < scenery->tiles.count && compare_scenery_keys(scenery->tiles.items[place].key, key) == 0;
     return is_there ? &scenery->tiles.items[place] : NULL;
 }
 
@@ -81,7 +81,7 @@ static esk_body loaded_body_of(const esk_scenery *scenery, size_t layer, const e
     esk_body body = 0;
     for (size_t n = place_of_scenery_key(scenery, first); n < scenery->tiles.count && body == 0; n++) {
         const esk_scenery_tile *tile = &scenery->tiles.items[n];
-        if (esk_compare_scenery_keys(tile->key, last) > 0)
+        if (compare_scenery_keys(tile->key, last) > 0)
             break;
         if (tile->chunk && tile->key.j >= first.j && tile->key.j <= last.j)
             body = body_in_tile(tile, layer, feature->id);

@@ -1,6 +1,7 @@
 // Finding how far each of a stream's chunks is from the observers, and adding the roots that they come near.
 #include "scene/stream.h"
 
+#include "base/list.h"
 #include "base/maths.h"
 
 #include <string.h>
@@ -39,16 +40,11 @@ static void observe_node(esk_stream *stream, const esk_observer *observer, esk_s
 
 static esk_status add_root(esk_stream *stream, esk_chunk_key key, esk_stream_node **root, esk_error *error) {
     esk_stream_list *roots = &stream->roots;
-    if (roots->count == stream->root_room) {
-        esk_stream_node **larger =
-            (esk_stream_node **)esk_allocate(stream->memory, 2 * roots->count + 16, sizeof(esk_stream_node *), error);
-        if (!larger)
-            return ESK_ERROR_MEMORY;
-        for (size_t k = 0; k < roots->count; k++)
-            larger[k] = roots->nodes[k];
-        esk_release(stream->memory, (void *)roots->nodes);
-        roots->nodes = larger, stream->root_room = 2 * roots->count + 16;
-    }
+    void *room = esk_enlarge(stream->memory, (void *)roots->nodes, &stream->root_room, roots->count + 1,
+                             sizeof(esk_stream_node *), error);
+    if (!room)
+        return ESK_ERROR_MEMORY;
+    roots->nodes = (esk_stream_node **)room;
     if (!(*root = esk_allocate(stream->memory, 1, sizeof **root, error)))
         return ESK_ERROR_MEMORY;
     **root = (esk_stream_node){.key = key};

@@ -1,5 +1,6 @@
 #include "scene/surroundings.h"
 
+#include "base/maths.h"
 #include "scene/window.h"
 
 /// A binomial blur, whose standard deviation is 1.4 coarse samples.
@@ -16,7 +17,7 @@ static int coarse_count(int pixels) {
 }
 
 static int64_t first_coarse_index(int64_t pixel) {
-    return pixel / ESK_SURROUNDINGS_STRIDE - (pixel % ESK_SURROUNDINGS_STRIDE < 0) - SURROUNDINGS_MARGIN;
+    return esk_floor_divide(pixel, ESK_SURROUNDINGS_STRIDE) - SURROUNDINGS_MARGIN;
 }
 
 esk_status esk_surroundings_init(esk_surroundings *around, int width, int height, esk_arena *arena, esk_error *error) {

@@ -13,8 +13,7 @@ static esk_status check_volume_box(const esk_grid *grid, esk_error *error) {
         return ESK_FAIL(error, ESK_ERROR_LIMIT, "a volume of %d by %d by %d is past the limit of %d samples a side",
                         grid->nx, grid->ny, grid->nz, ESK_MAX_VOLUME_SIDE);
     ESK_TRY(esk_check_grid(grid, error));
-    if (grid->y_step != 0)
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "a mesh has square cells, so its grid takes no y_step");
+    ESK_TRY(esk_check_square_cells(grid, "a mesh", error));
     if (grid->step < ESK_MIN_VOLUME_STEP)
         return ESK_FAIL(error, ESK_ERROR_LIMIT, "a volume's step of %g m is under the limit of %g m", grid->step,
                         ESK_MIN_VOLUME_STEP);
@@ -25,7 +24,7 @@ esk_status esk_check_solid_layer(const esk_world *world, const char *name, esk_e
     const esk_layer *layer = esk_world_find_layer(world, name, error);
     if (!layer)
         return ESK_ERROR_ARGUMENT;
-    if (layer->kind != ESK_KIND_FIELD && layer->kind != ESK_KIND_CONSTANT)
+    if (!esk_holds_amounts(layer))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
                         "'%s' is not a field of numbers, so it has no surface between rock and air", layer->name);
     return ESK_OK;

@@ -1,4 +1,5 @@
 // Cutting a box into bricks: columns, less the slabs that interval arithmetic proves to be all rock or all air.
+#include "base/progress.h"
 #include "geometry/voxels.h"
 #include "graph/evaluate.h"
 #include "scene/volume_job.h"
@@ -31,15 +32,10 @@ esk_grid esk_brick_grid(const esk_grid *grid, const esk_brick *brick, int scale,
     return part;
 }
 
-static esk_interval grid_side(int64_t first, int count, double step, double offset) {
-    return (esk_interval){esk_grid_coordinate(first, step, offset),
-                          esk_grid_coordinate(first + count - 1, step, offset)};
-}
-
 esk_box esk_grid_box(const esk_grid *grid) {
-    return (esk_box){grid_side(grid->i0, grid->nx, grid->step, grid->x_offset),
-                     grid_side(grid->j0, grid->ny, grid->step, grid->y_offset),
-                     grid_side(grid->k0, grid->nz, grid->step, grid->z_offset)};
+    return (esk_box){esk_grid_side(grid->i0, grid->nx, grid->step, grid->x_offset),
+                     esk_grid_side(grid->j0, grid->ny, grid->step, grid->y_offset),
+                     esk_grid_side(grid->k0, grid->nz, grid->step, grid->z_offset)};
 }
 
 static unsigned faces_to_cap(const esk_volume_job *job, const esk_brick *brick) {
@@ -106,6 +102,7 @@ esk_status esk_plan_bricks(const esk_volume_job *job, esk_arena *arena, esk_bric
             const esk_brick column = {
                 .first = {whole.first[0] + i, whole.first[1] + j, whole.first[2]},
                 .cells = {ESK_MIN(whole.cells[0] - i, width), ESK_MIN(whole.cells[1] - j, width), whole.cells[2]}};
+            ESK_TRY(esk_tell_progress(job->grid.progress, 0, error));
             ESK_TRY(plan_column(&planner, column, error));
         }
     }

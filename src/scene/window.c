@@ -1,6 +1,7 @@
 #include "scene/window.h"
 
 #include "base/maths.h"
+#include "graph/evaluate.h"
 
 /// How many samples past the end of the world are read at once.
 #define MARGIN_RUN 256
@@ -8,13 +9,9 @@
 /// Probes along the window's longer side, at most.
 #define MOST_PROBES 256
 
-static double window_position(int64_t index, double step, double offset) {
-    return (double)index * step + offset;
-}
-
 static bool axis_is_in_world(int64_t first, int count, double step, double offset) {
-    return fabs(window_position(first, step, offset)) <= ESK_MAX_COORDINATE &&
-           fabs(window_position(first + count - 1, step, offset)) <= ESK_MAX_COORDINATE;
+    return fabs(esk_grid_coordinate(first, step, offset)) <= ESK_MAX_COORDINATE &&
+           fabs(esk_grid_coordinate(first + count - 1, step, offset)) <= ESK_MAX_COORDINATE;
 }
 
 static esk_status check_window_axis(char axis, int64_t first, int count, double step, double offset, esk_error *error) {
@@ -26,7 +23,7 @@ static esk_status check_window_axis(char axis, int64_t first, int count, double 
     if (!axis_is_in_world(first, count, step, offset))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
                         "the window runs from %c = %.15g to %.15g, past the limit of 1e9 m from the origin", axis,
-                        window_position(first, step, offset), window_position(first + count - 1, step, offset));
+                        esk_grid_coordinate(first, step, offset), esk_grid_coordinate(first + count - 1, step, offset));
     return ESK_OK;
 }
 
@@ -46,7 +43,7 @@ esk_status esk_read_window(const esk_grid *given, esk_grid *window, esk_error *e
 }
 
 static double position_held_in_world(int64_t index, double step, double offset) {
-    return esk_clamp(window_position(index, step, offset), -ESK_MAX_COORDINATE, ESK_MAX_COORDINATE);
+    return esk_clamp(esk_grid_coordinate(index, step, offset), -ESK_MAX_COORDINATE, ESK_MAX_COORDINATE);
 }
 
 /// Points give the same bits as a grid, so it does not matter which pieces of a window come this way.
@@ -92,8 +89,8 @@ esk_status esk_sample_heights(const esk_world *world, const esk_layer_buffer *bu
         .ny = window->ny,
         .stride = (size_t)wider.nx,
         .step = window->step,
-        .origin = {window_position(window->i0, window->step, window->x_offset),
-                   window_position(window->j0, window->step, window->y_offset)},
+        .origin = {esk_grid_coordinate(window->i0, window->step, window->x_offset),
+                   esk_grid_coordinate(window->j0, window->step, window->y_offset)},
         .has_margin = true,
     };
     return esk_sample_margin(world, buffers, buffer_count, &wider, error);
@@ -110,24 +107,4 @@ esk_grid esk_probe_lattice(const esk_grid *window) {
     lattice.step *= stride;
     lattice.detail *= stride > 1 ? 2 : 1;
     return lattice;
-}
-
-esk_stage esk_stage_of(esk_progress whole, double done, double amount, double total) {
-    return (esk_stage){whole, done / total, (done + amount) / total};
-}
-
-static bool report_stage(void *user, double done) {
-    const esk_stage *stage = user;
-    return stage->whole.report(stage->whole.user,
-                               ESK_MIN(stage->begin + done * (stage->end - stage->begin), stage->end));
-}
-
-esk_progress esk_stage_progress(esk_stage *stage) {
-    return (esk_progress){stage->whole.report ? report_stage : NULL, stage};
-}
-
-esk_status esk_tell_progress(esk_progress progress, double done, esk_error *error) {
-    if (progress.report && !progress.report(progress.user, done))
-        return ESK_FAIL(error, ESK_ERROR_CANCELLED, "cancelled");
-    return ESK_OK;
 }

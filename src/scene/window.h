@@ -2,7 +2,7 @@
 #ifndef ESK_SCENE_WINDOW_H
 #define ESK_SCENE_WINDOW_H
 
-#include "base/error.h"
+#include "base/progress.h"
 
 #include <esker/mesh.h>
 
@@ -29,20 +29,5 @@ esk_status esk_sample_heights(const esk_world *world, const esk_layer_buffer *bu
 /// Every nth sample of a window, so that there are a few hundred a side at most. If that skips any it has twice
 /// the `detail`, and so needs a quarter as many tiles.
 esk_grid esk_probe_lattice(const esk_grid *window);
-
-/// A stretch of a longer job's progress.
-typedef struct esk_stage {
-    esk_progress whole;
-    double begin, end;
-} esk_stage;
-
-/// The share of `whole` from `done` to `done + amount`, out of `total`.
-esk_stage esk_stage_of(esk_progress whole, double done, double amount, double total);
-
-/// Turns 0..1 into the stage's stretch of the whole. `stage` must outlive the result.
-esk_progress esk_stage_progress(esk_stage *stage);
-
-/// Tells the host, if it listens, and fails if it cancels.
-esk_status esk_tell_progress(esk_progress progress, double done, esk_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "world/edit_list.h"
 
 #include "base/maths.h"
+#include "base/progress.h"
 
 /// A brush in a volume has its effect fade out by this many radii, so that distances stay continuous around it.
 #define VOLUME_REACH 2
@@ -10,6 +11,9 @@
 
 /// Points are edited in runs, which are halved while more strokes than this lie among them.
 #define MOST_STROKES_IN_RUN 16
+
+/// A grid can be cancelled after every so many strokes.
+#define STROKES_BETWEEN_REPORTS 64
 
 static bool is_in_volume(esk_edit_kind kind) {
     return kind == ESK_EDIT_CARVE || kind == ESK_EDIT_FILL;
@@ -32,7 +36,7 @@ static esk_status check_brush(const esk_edit *edit, esk_error *error) {
 }
 
 static esk_status check_edited_layer(const esk_edit *edit, const esk_layer *layer, esk_error *error) {
-    const bool is_number = layer->kind == ESK_KIND_FIELD || layer->kind == ESK_KIND_CONSTANT;
+    const bool is_number = esk_holds_amounts(layer);
     if (layer->kind == ESK_KIND_FEATURES || (edit->kind != ESK_EDIT_PAINT && !is_number))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "'%s' cannot take this edit: it is not a number at each position",
                         layer->name);
@@ -162,24 +166,22 @@ static void brush_grid(const esk_stroke *stroke, const esk_grid *grid, float *va
     }
 }
 
-static esk_interval span_of_axis(int64_t first, int count, double step, double offset) {
-    return (esk_interval){esk_grid_coordinate(first, step, offset),
-                          esk_grid_coordinate(first + count - 1, step, offset)};
-}
-
 static esk_arena scratch_for(esk_edit_span span) {
     return (esk_arena){.memory = span.list ? span.list->arena.memory : NULL};
 }
 
 esk_status esk_edit_grid(esk_edit_span span, const esk_layer *layer, const esk_grid *grid, float *values,
                          esk_error *error) {
-    const esk_area area = {span_of_axis(grid->i0, grid->nx, grid->step, grid->x_offset),
-                           span_of_axis(grid->j0, grid->ny, esk_row_step(grid), grid->y_offset)};
+    const esk_area area = {esk_grid_side(grid->i0, grid->nx, grid->step, grid->x_offset),
+                           esk_grid_side(grid->j0, grid->ny, esk_row_step(grid), grid->y_offset)};
     esk_arena scratch = scratch_for(span);
     esk_strokes found = {0};
-    const esk_status status = esk_find_strokes(span, layer, area, SIZE_MAX, &found, &scratch, error);
-    for (size_t s = 0; status == ESK_OK && s < found.count; s++)
+    esk_status status = esk_find_strokes(span, layer, area, SIZE_MAX, &found, &scratch, error);
+    for (size_t s = 0; status == ESK_OK && s < found.count; s++) {
         brush_grid(found.items[s], grid, values);
+        if ((s + 1) % STROKES_BETWEEN_REPORTS == 0)
+            status = esk_tell_progress(grid->progress, 1, error);
+    }
     esk_arena_clear(&scratch);
     return status;
 }

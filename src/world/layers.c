@@ -3,9 +3,6 @@
 #include "ops/raster_field.h"
 #include "world/parts.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 static esk_kind kind_of_layer(const esk_value *value) {
     switch (value->type) {
     case ESK_VALUE_NUMBER: return ESK_KIND_CONSTANT;
@@ -67,8 +64,7 @@ static esk_digest digest_layer(const esk_world *world, const esk_world_layer *en
 
 void esk_set_fingerprint(esk_world *world, esk_digest fingerprint) {
     world->fingerprint = fingerprint;
-    (void)snprintf(world->info.fingerprint, sizeof world->info.fingerprint, "%016" PRIx64 "%016" PRIx64,
-                   fingerprint.high, fingerprint.low);
+    esk_spell_digest(fingerprint, world->info.fingerprint);
 }
 
 /// Overrides and used files count by what they do to the layers, so that spelling and the order of lines do not.

@@ -14,10 +14,11 @@ typedef struct esk_world_layer {
     esk_node_id node;
 } esk_world_layer;
 
-/// An edited world borrows all but its `info`, `fingerprint` and `edits` from the world that its list holds.
+/// An edited world is a copy of the one that its list holds, but for its holders, edits and fingerprint. It frees
+/// nothing that it has copied.
 struct esk_world {
+    atomic_size_t holders; ///< First, since it alone changes, and so is not copied.
     esk_runtime *runtime;
-    atomic_size_t holders;
     esk_edit_span edits;
     esk_digest fingerprint;
     esk_arena arena; ///< Holds all below.
@@ -54,7 +55,7 @@ static inline esk_work esk_begin_work(const esk_world *world, bool cached_only) 
     return (esk_work){.graph = &world->graph, .machine = &world->runtime->machine, .cached_only = cached_only};
 }
 
-// Checks on requests, from sample.c. `whose` begins the message.
+/// Refuses sides that are reversed or too far out. `whose` begins the message. From sample.c.
 esk_status esk_check_sides(const esk_interval *sides, int axes, const char *whose, esk_error *error);
 
 #endif

@@ -214,7 +214,7 @@ static esk_status unpack_piece_feature(feature_unpacking *from, esk_feature *fea
         vertices[n].z = unpack_piece_coordinate(from, 2);
     }
     for (size_t n = 0; n < ring_count; n++)
-        ring_ends[n] = (size_t)esk_unpack_count(in);
+        ring_ends[n] = esk_unpack_up_to(in, (size_t)vertex_count);
     for (size_t n = 0; n < layer->attribute_count; n++)
         from->attributes[n] = esk_unpack_number(in, from->attributes[n]);
     const char *name = layer->has_names ? esk_unpack_text(in) : "";

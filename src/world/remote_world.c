@@ -24,13 +24,6 @@ static esk_status refuse_damaged_catalog(esk_error *error) {
     return ESK_FAIL(error, ESK_ERROR_READ, "this is a catalog of a world that is damaged: its parts do not add up");
 }
 
-/// Each item takes at least a byte, so nothing is allocated on the catalog's word alone.
-static size_t unpack_catalog_count(esk_unpacker *in) {
-    const uint64_t count = esk_unpack_count(in);
-    in->has_failed |= count > in->left;
-    return in->has_failed ? 0 : (size_t)count;
-}
-
 /// A layer's name goes into messages and the names of files, so it must be one that a recipe could have given.
 static bool is_layer_name(const char *name) {
     while (esk_name_length(name) > 0 && name[esk_name_length(name)] == '.')
@@ -51,14 +44,14 @@ static esk_status unpack_catalog_layer(catalog_reading *reading, esk_layer *laye
     layer->cell = layer->cell > 0 ? layer->cell : USUAL_REMOTE_CELL * reading->remote->layout.step;
 
     esk_class *classes;
-    layer->class_count = unpack_catalog_count(in);
+    layer->class_count = esk_unpack_up_to(in, in->left);
     ESK_TAKE(classes, layer->class_count, &reading->world->arena, error);
     for (size_t n = 0; n < layer->class_count; n++) {
         classes[n].name = esk_unpack_text(in);
         classes[n].color = (uint32_t)esk_unpack_word(in, 3);
     }
     const char **attributes;
-    layer->attribute_count = unpack_catalog_count(in);
+    layer->attribute_count = esk_unpack_up_to(in, in->left);
     ESK_TAKE(attributes, layer->attribute_count, &reading->world->arena, error);
     for (size_t n = 0; n < layer->attribute_count; n++)
         attributes[n] = esk_unpack_text(in);

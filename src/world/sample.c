@@ -40,6 +40,14 @@ esk_status esk_check_grid(const esk_grid *grid, esk_error *error) {
     return esk_check_detail(grid->detail, error);
 }
 
+esk_status esk_check_square_cells(const esk_grid *grid, const char *what, esk_error *error) {
+    if (grid->y_step != 0)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
+                        "%s has square cells, and these are %g by %g m: give a step, and no y_step", what, grid->step,
+                        grid->y_step);
+    return ESK_OK;
+}
+
 static esk_status check_points(const esk_points *points, esk_error *error) {
     if (points->count > 0 && (!points->x || !points->y))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the points' x or y is NULL");

@@ -1,6 +1,7 @@
 // Statistics: sampling a window's ground and water, telling land from sea, and handing both to the survey.
 #include "base/float_mode.h"
 #include "base/maths.h"
+#include "base/progress.h"
 #include "world/parts.h"
 #include "world/surveying.h"
 #include "world/world.h"
@@ -21,8 +22,7 @@ static const esk_layer *find_water_over(const esk_world *world, const esk_layer 
 esk_status esk_read_surveyed_grid(const esk_grid *given, esk_grid *grid, esk_error *error) {
     *grid = (esk_grid)ESK_GRID_DEFAULT;
     ESK_TRY(esk_read_sized(given, grid, sizeof *grid, "esk_grid", error));
-    if (grid->y_step != 0)
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "statistics need square cells, so their window takes no y_step");
+    ESK_TRY(esk_check_square_cells(grid, "a survey", error));
     if (grid->nx < 1 || grid->ny < 1 || grid->nz != 1)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "statistics need a window of one slice, and this is %d by %d by %d",
                         grid->nx, grid->ny, grid->nz);
@@ -30,17 +30,6 @@ esk_status esk_read_surveyed_grid(const esk_grid *given, esk_grid *grid, esk_err
         return ESK_FAIL(error, ESK_ERROR_LIMIT,
                         "a window of %d by %d is past the limit for statistics of %d samples, which is 4097 by 4097",
                         grid->nx, grid->ny, ESK_MAX_STATS_SAMPLES);
-    return ESK_OK;
-}
-
-static bool report_sampled_share(void *user, double done) {
-    const esk_progress *whole = user;
-    return whole->report(whole->user, SAMPLED_SHARE * done);
-}
-
-static esk_status report_measured_share(const esk_grid *grid, double done, esk_error *error) {
-    if (grid->progress.report && !grid->progress.report(grid->progress.user, done))
-        return ESK_FAIL(error, ESK_ERROR_CANCELLED, "cancelled");
     return ESK_OK;
 }
 
@@ -67,8 +56,8 @@ esk_status esk_sample_for_survey(const esk_world *world, const esk_layer *layer,
 
     const esk_layer *water = find_water_over(world, layer);
     const esk_layer_buffer buffers[] = {{layer->name, heights}, {"water", levels}};
-    esk_progress whole = grid.progress;
-    grid.progress = (esk_progress){whole.report ? report_sampled_share : NULL, &whole};
+    esk_stage sampling = {grid.progress, 0, SAMPLED_SHARE};
+    grid.progress = esk_stage_progress(&sampling);
     ESK_TRY(esk_sample_grid_layers(world, buffers, water ? 2 : 1, &grid, error));
     put_north_first(heights, grid.nx, grid.ny);
     put_north_first(levels, grid.nx, grid.ny);
@@ -114,18 +103,18 @@ static esk_status survey_window(const esk_world *world, const esk_layer *layer, 
     ESK_TRY(esk_sample_for_survey(world, layer, *grid, &window, arena, error));
     stats->heights = esk_survey_heights(&window.ground, window.is_land);
     stats->slopes = esk_survey_slopes(&window.ground, window.is_land);
-    ESK_TRY(report_measured_share(grid, SAMPLED_SHARE, error));
+    ESK_TRY(esk_tell_progress(grid->progress, SAMPLED_SHARE, error));
 
     esk_arena scratch = {.memory = arena->memory};
     const esk_status status = esk_measure_land_square(&window, &stats->realism, &scratch, error);
     esk_arena_clear(&scratch);
     ESK_TRY(status);
-    ESK_TRY(report_measured_share(grid, REALISM_SHARE, error));
+    ESK_TRY(esk_tell_progress(grid->progress, REALISM_SHARE, error));
 
     stats->playability = (esk_playability_stats){window_is_not_finite, NAN, NAN, NAN, NAN};
     if (stats->heights.not_finite == 0)
         ESK_TRY(esk_survey_playability(&window.ground, &stats->playability, arena, error));
-    return report_measured_share(grid, 1, error);
+    return esk_tell_progress(grid->progress, 1, error);
 }
 
 esk_status esk_measure(const esk_world *world, const char *layer, const esk_grid *window, esk_stats *stats,

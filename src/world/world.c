@@ -154,16 +154,10 @@ esk_status esk_lay_edits_over(const esk_world *base, esk_edit_span edits, esk_di
     esk_world *made = *world = esk_allocate(&base->runtime->memory, 1, sizeof *made, error);
     if (!made)
         return ESK_ERROR_MEMORY;
-    *made = (esk_world){.runtime = base->runtime,
-                        .holders = 1,
-                        .edits = edits,
-                        .info = base->info,
-                        .graph = base->graph,
-                        .layers = base->layers,
-                        .layers_by_name = base->layers_by_name,
-                        .parameters = base->parameters,
-                        .inputs = base->inputs,
-                        .overrides = base->overrides};
+    const size_t first = offsetof(esk_world, runtime);
+    memcpy((char *)made + first, (const char *)base + first, sizeof *made - first);
+    atomic_init(&made->holders, 1);
+    made->edits = edits;
     esk_set_fingerprint(made, fingerprint);
     esk_runtime_hold(made->runtime);
     esk_edits_hold(edits.list);
@@ -174,19 +168,16 @@ void esk_world_hold(const esk_world *world) {
     atomic_fetch_add(&((esk_world *)world)->holders, 1);
 }
 
-void esk_world_let_go(const esk_world *world) {
-    esk_world_destroy((esk_world *)world);
-}
-
 void esk_world_destroy(esk_world *world) {
     if (!world || atomic_fetch_sub(&world->holders, 1) > 1)
         return;
     esk_runtime *runtime = world->runtime;
-    if (world->edits.list)
+    if (world->edits.list) {
         esk_edits_destroy((esk_edits *)world->edits.list);
-    else
+    } else {
         esk_close_inputs(&world->inputs);
-    esk_arena_clear(&world->arena);
+        esk_arena_clear(&world->arena);
+    }
     esk_release(&runtime->memory, world);
     esk_runtime_let_go(runtime);
 }

@@ -6,9 +6,13 @@
 
 #include <esker/sample.h>
 
-// Keeping a world beyond the host's own use of it. Safe from several threads; the last to let go frees it.
+/// Keeps a world beyond the host's own use of it. Safe from several threads.
 void esk_world_hold(const esk_world *world);
-void esk_world_let_go(const esk_world *world);
+
+/// The host's is one hold among the others, and the last to go frees the world.
+static inline void esk_world_let_go(const esk_world *world) {
+    esk_world_destroy((esk_world *)world);
+}
 
 /// The world's allocator and limit, for work done on its behalf.
 esk_memory *esk_world_memory(const esk_world *world);
@@ -27,5 +31,8 @@ static inline bool esk_holds_amounts(const esk_layer *layer) {
 // These refuse what sampling would.
 esk_status esk_check_detail(double detail, esk_error *error);
 esk_status esk_check_grid(const esk_grid *grid, esk_error *error);
+
+/// Refuses a grid with a `y_step`. `what` begins the message: "a mesh".
+esk_status esk_check_square_cells(const esk_grid *grid, const char *what, esk_error *error);
 
 #endif

@@ -1,5 +1,5 @@
 // The tile cache, on tiles that count how often they are made, and through whole worlds.
-#include "graph/cache.h"
+#include "graph/store.h"
 #include "support/support.h"
 
 #include <pthread.h>
@@ -326,6 +326,17 @@ TEST(a_record_that_is_lost_cut_damaged_or_misfiled_is_made_again) {
     assert_true(is_loaded(&s, 0));
 }
 
+TEST(a_store_is_given_no_record_past_the_limit) {
+    static shelf s;
+    fixture f = {0};
+    open_cache(&f, 1, NULL);
+    const esk_tile tile = {&s, ESK_MAX_RECORD_BYTES}; // It is not read.
+    assert_int_equal(esk_store_save(&(esk_store){get_record, put_record, &s}, (esk_digest){0}, &f.memory, &tile, NULL),
+                     ESK_OK);
+    assert_int_equal(s.count, 0);
+    close_cache(&f);
+}
+
 TEST(a_failed_allocation_leaves_the_cache_usable) {
     static shelf s;
     esk_status status = ESK_ERROR_MEMORY;
@@ -405,6 +416,7 @@ int main(void) {
         cmocka_unit_test(a_request_for_cached_tiles_neither_makes_nor_waits),
         cmocka_unit_test(threads_that_make_tiles_of_tiles_in_a_small_cache_all_finish),
         cmocka_unit_test(a_record_that_is_lost_cut_damaged_or_misfiled_is_made_again),
+        cmocka_unit_test(a_store_is_given_no_record_past_the_limit),
         cmocka_unit_test(a_failed_allocation_leaves_the_cache_usable),
         cmocka_unit_test(a_derived_world_makes_only_the_tiles_that_an_edit_touches),
         cmocka_unit_test(a_tile_made_from_thousands_does_not_hold_them_all),

@@ -120,10 +120,7 @@ TEST(after_edits_each_chunk_is_as_if_made_afresh) {
 
 TEST(a_chunk_counts_its_solid_and_frees_it_whichever_allocation_fails) {
     test_allocator counts = {0};
-    const esk_allocator allocator = counting_allocator(&counts);
-    esk_world_options machine = ESK_WORLD_OPTIONS_DEFAULT;
-    machine.allocator = &allocator, machine.threads = 1;
-    esk_world *world = make_world(HOLLOW_HILLS, &machine);
+    esk_world *world = make_counted_world(HOLLOW_HILLS, &counts);
     const esk_chunk_options options = small_chunks();
     const size_t held = counts.bytes_held;
     const esk_chunk *chunk = NULL;

@@ -202,14 +202,11 @@ TEST(wrong_requests_are_refused_by_cause) {
 
 TEST(a_map_that_is_refused_its_nth_allocation_leaks_nothing) {
     test_allocator counts = {0};
-    const esk_allocator allocator = counting_allocator(&counts);
-    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
-    options.allocator = &allocator, options.threads = 1;
     const esk_grid window = window_at(0, 0, 80, 80, 1);
     long nth = 0;
     for (bool was_refused = true; was_refused;) {
         counts.refuse = 0;
-        esk_world *world = make_world(coast, &options);
+        esk_world *world = make_counted_world(coast, &counts);
         counts.refuse = counts.calls + ++nth;
         esk_map_style style = ESK_MAP_STYLE_DEFAULT;
         uint8_t rgb[3 * 80 * 80];

@@ -112,6 +112,31 @@ TEST(a_chunk_in_format_1_is_read_and_written_as_ever) {
     esk_chunk_let_go(read);
 }
 
+static esk_status fetch_later_piece(void *user, esk_piece_key piece, esk_progress pulse, esk_receiver to,
+                                    esk_error *error) {
+    (void)user, (void)piece, (void)pulse;
+    return to.take(to.user, "ESKP\x63", 5, error);
+}
+
+static esk_status join_world(void *remote, const void *catalog, size_t size, esk_error *error) {
+    return esk_remote_world(catalog, size, (esk_fetcher){.fetch = fetch_later_piece}, NULL, remote, error);
+}
+
+TEST(a_record_in_a_later_format_is_refused_as_such) {
+    esk_error error;
+    const esk_chunk *chunk;
+    assert_int_equal(esk_chunk_decode("ESKC\x63", 5, NULL, &chunk, &error), ESK_ERROR_READ);
+    assert_contains(error.message, "a chunk in format 99");
+    esk_world *world = make_world("height = x", NULL), *remote;
+    assert_int_equal(join_world((void *)&remote, "ESKW\x63", 5, &error), ESK_ERROR_READ);
+    assert_contains(error.message, "a catalog of a world in format 99");
+    ASSERT_OK(esk_write_catalog(world, (esk_receiver){join_world, (void *)&remote}, &error), error);
+    const esk_grid grid = {sizeof grid, .nx = 1, 1, 1, .step = 1};
+    assert_int_equal(esk_sample_grid(remote, "height", &grid, &(float){0}, &error), ESK_ERROR_READ);
+    assert_contains(error.message, "a piece of a world in format 99");
+    esk_world_destroy(remote), esk_world_destroy(world);
+}
+
 TEST(half_an_allocator_is_refused) {
     const esk_chunk *read;
     esk_error error;
@@ -123,6 +148,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_in_format_1_are_read_and_written_as_ever),
         cmocka_unit_test(a_chunk_in_format_1_is_read_and_written_as_ever),
+        cmocka_unit_test(a_record_in_a_later_format_is_refused_as_such),
         cmocka_unit_test(half_an_allocator_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

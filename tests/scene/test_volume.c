@@ -170,8 +170,8 @@ TEST(skipping_space_loses_nothing) {
 }
 
 static bool count_reports(void *user, double done) {
-    (void)done;
-    return ++*(int *)user > 0;
+    *(int *)user += done > 0;
+    return true;
 }
 
 TEST(space_that_is_provably_empty_is_not_sampled) {
@@ -183,8 +183,22 @@ TEST(space_that_is_provably_empty_is_not_sampled) {
     grid.progress = (esk_progress){count_reports, &reports};
     esk_mesh *mesh = mesh_of(world, &grid, ESK_FACES_CLOSED);
     assert_near(assert_closed_shell(mesh, BY_INDEX).volume, 4000.0 / 3, 1);
-    assert_in_range(reports, 1, 4);
+    assert_in_range(reports, 1, 3);
     esk_mesh_destroy(mesh);
+    esk_world_destroy(world);
+}
+
+static bool cancel_at_once(void *user, double done) {
+    (void)user, (void)done;
+    return false;
+}
+
+TEST(the_search_for_empty_space_can_be_cancelled) {
+    esk_world *world = make_world("solid = -z", NULL);
+    esk_grid grid = centred(40, 40, 40, 1);
+    grid.k0 = 1000, grid.progress.report = cancel_at_once;
+    esk_mesh *mesh;
+    assert_int_equal(esk_mesh_volume(world, "solid", &grid, ESK_FACES_OPEN, &mesh, NULL), ESK_ERROR_CANCELLED);
     esk_world_destroy(world);
 }
 
@@ -207,10 +221,7 @@ TEST(every_instruction_set_and_number_of_threads_gives_the_same_bits) {
 
 TEST(any_allocation_may_fail) {
     test_allocator counts = {0};
-    const esk_allocator allocator = counting_allocator(&counts);
-    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
-    options.allocator = &allocator, options.threads = 1;
-    esk_world *world = make_world(SPONGE, &options);
+    esk_world *world = make_counted_world(SPONGE, &counts);
     const esk_grid grid = centred(40, 2, 16, 2);
     const size_t held = counts.bytes_held;
     for (int is_seam = 0; is_seam < 2; is_seam++) {
@@ -260,8 +271,7 @@ TEST(a_wrong_call_is_refused_with_its_cause) {
     assert_int_equal(esk_mesh_volume_seam(world, "solid", &grid, ESK_FACE_EAST, 0, &mesh, &error), ESK_ERROR_ARGUMENT);
     assert_contains(error.message, "even first indices");
 
-    int reports = -100;
-    grid.progress = (esk_progress){count_reports, &reports};
+    grid.progress.report = cancel_at_once;
     assert_not_meshed(world, "solid", grid, ESK_ERROR_CANCELLED, "cancel");
     esk_world_destroy(world);
 }
@@ -276,6 +286,7 @@ int main(void) {
         cmocka_unit_test(zero_and_nan_are_air),
         cmocka_unit_test(skipping_space_loses_nothing),
         cmocka_unit_test(space_that_is_provably_empty_is_not_sampled),
+        cmocka_unit_test(the_search_for_empty_space_can_be_cancelled),
         cmocka_unit_test(every_instruction_set_and_number_of_threads_gives_the_same_bits),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(a_wrong_call_is_refused_with_its_cause),

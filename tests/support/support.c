@@ -81,3 +81,10 @@ static void release_counted(void *user, void *block, size_t size) {
 esk_allocator counting_allocator(test_allocator *counts) {
     return (esk_allocator){allocate_counted, release_counted, counts};
 }
+
+esk_world *make_counted_world(const char *text, test_allocator *counts) {
+    const esk_allocator allocator = counting_allocator(counts);
+    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
+    options.allocator = &allocator, options.threads = 1;
+    return make_world(text, &options);
+}

@@ -50,4 +50,7 @@ typedef struct test_allocator {
 
 esk_allocator counting_allocator(test_allocator *counts);
 
+/// A world with such an allocator, and one thread.
+esk_world *make_counted_world(const char *text, test_allocator *counts);
+
 #endif

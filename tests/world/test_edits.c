@@ -257,6 +257,22 @@ TEST(a_damaged_blob_or_one_for_another_world_is_refused) {
     esk_edits_destroy(source), esk_edits_destroy(fresh), esk_edits_destroy(other);
 }
 
+static bool allow_reports(void *left, double done) {
+    (void)done;
+    return (*(int *)left)-- > 0;
+}
+
+TEST(a_grid_under_many_edits_can_be_cancelled_among_them) {
+    esk_edits *edits = new_edits(recipe);
+    for (int n = 0; n < 1000; n++)
+        add(edits, EDIT(RAISE, .radius = 5, .amount = 1));
+    esk_world *world = world_of(edits);
+    int left = 5; // More than one block of the recipe makes.
+    const esk_grid grid = {sizeof grid, .nx = 1, 1, 1, .step = 1, .progress = {allow_reports, &left}};
+    assert_int_equal(esk_sample_grid(world, "height", &grid, &(float){0}, NULL), ESK_ERROR_CANCELLED);
+    esk_world_destroy(world), esk_edits_destroy(edits);
+}
+
 TEST(a_bad_edit_is_refused_with_its_cause) {
     const struct {
         esk_edit edit;
@@ -285,9 +301,7 @@ TEST(a_load_that_runs_out_of_memory_adds_nothing) {
     add_at_random(source, 6, 300, 0);
     const size_t size = esk_edits_save(source, 0, blob, sizeof blob);
     test_allocator counts = {0};
-    const esk_allocator allocator = counting_allocator(&counts);
-    esk_world *world = make_world(
-        recipe, &(esk_world_options){.size = sizeof(esk_world_options), .threads = 1, .allocator = &allocator});
+    esk_world *world = make_counted_world(recipe, &counts);
     assert_int_equal(esk_edits_create(world, &edits, NULL), ESK_OK);
     for (long n = 1; esk_edits_count(edits) == 0; n += 1 + n / 8) {
         counts.refuse = counts.calls + n;
@@ -339,6 +353,7 @@ int main(void) {
         cmocka_unit_test(every_edit_is_found_wherever_it_lies_and_whatever_its_size),
         cmocka_unit_test(blobs_carry_edits_whole_or_in_parts),
         cmocka_unit_test(a_damaged_blob_or_one_for_another_world_is_refused),
+        cmocka_unit_test(a_grid_under_many_edits_can_be_cancelled_among_them),
         cmocka_unit_test(a_bad_edit_is_refused_with_its_cause),
         cmocka_unit_test(a_load_that_runs_out_of_memory_adds_nothing),
         cmocka_unit_test(edits_can_be_counted_while_a_load_is_under_way),

@@ -198,10 +198,7 @@ TEST(measuring_can_be_cancelled_early_or_late) {
 
 TEST(each_refused_allocation_is_an_error_and_leaks_nothing) {
     test_allocator counts = {0};
-    const esk_allocator allocator = counting_allocator(&counts);
-    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
-    options.allocator = &allocator, options.threads = 1;
-    esk_world *world = make_world(ROUGH " + 100", &options);
+    esk_world *world = make_counted_world(ROUGH " + 100", &counts);
     const size_t held = counts.bytes_held;
     const esk_grid window = window_of(128, 128);
     esk_stats stats = ESK_STATS_DEFAULT;
