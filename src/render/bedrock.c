@@ -4,12 +4,17 @@
 #include "base/maths.h"
 #include "scene/chunk.h"
 #include "scene/palette.h"
+#include "world/world.h"
 
 #include <string.h>
 
-/// The greatest step, in pixels. A picture with a longer side than the next gets no finer, which bounds the memory.
+/// The greatest step, in pixels. A picture with a longer side than the next gets no finer, which bounds the time.
 #define BEDROCK_STEP_PIXELS 5.5
 #define FINEST_BEDROCK_SIDE 1280.0
+
+/// What the bricks may take, or this share of the world's limit if that is less.
+#define MOST_BEDROCK_BYTES ((size_t)512 << 20)
+#define BEDROCK_MEMORY_PARTS 4
 
 /// The sine of half the width of a usual view.
 #define USUAL_VIEW_SLANT 0.45
@@ -21,7 +26,11 @@
 /// Values are held to this, so that their differences are finite.
 #define GREATEST_SOLIDITY 1e30F
 
-enum { BRICK_SIDE = ESK_BRICK_CELLS + 1, BRICK_OWN_SAMPLES = BRICK_SIDE * BRICK_SIDE * BRICK_SIDE };
+enum {
+    BRICK_SIDE = ESK_BRICK_CELLS + 1,
+    BRICK_OWN_SAMPLES = BRICK_SIDE * BRICK_SIDE * BRICK_SIDE,
+    BRICK_ROW_BITS = (1 << ESK_BRICK_CELLS) - 1,
+};
 
 static esk_rock_brick brick_on_lattice(const esk_bedrock *rock, int level, double step, const int64_t first[3]) {
     const esk_vector corner = {(double)first[0] * step, (double)first[1] * step, (double)first[2] * step};
@@ -39,7 +48,9 @@ static double bedrock_excess(const esk_lens *lens) {
 }
 
 void esk_open_bedrock(esk_bedrock *rock, const esk_world *world, const esk_lens *lens, double ground_step) {
-    *rock = (esk_bedrock){.world = world, .lens = lens, .materials = esk_materials_of(world)};
+    *rock = (esk_bedrock){
+        .world = world, .lens = lens, .materials = esk_materials_of(world), .memory = esk_world_memory(world)};
+    rock->most_bytes = ESK_MIN(MOST_BEDROCK_BYTES, rock->memory->limit / BEDROCK_MEMORY_PARTS);
     const double excess = bedrock_excess(lens);
     rock->coarseness = esk_held_fineness(lens, BEDROCK_STEP_PIXELS * lens->pixel * ESK_MAX(excess, 1)) / lens->fineness;
     esk_lock_init(&rock->lock);
@@ -57,7 +68,32 @@ void esk_open_bedrock(esk_bedrock *rock, const esk_world *world, const esk_lens 
     rock->root = brick_on_lattice(rock, level, step, first);
 }
 
+static void *take_for_brick(esk_bedrock *rock, size_t size, esk_error *error) {
+    rock->bytes += size;
+    return esk_allocate(rock->memory, size, 1, error);
+}
+
+static void *copy_for_brick(esk_bedrock *rock, const void *bytes, size_t size, esk_error *error) {
+    void *copy = take_for_brick(rock, size, error);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+static void strip_brick(esk_memory *memory, esk_rock_brick *brick) {
+    for (int child = 0; brick->children && child < 8; child++)
+        strip_brick(memory, &brick->children[child]);
+    esk_release(memory, brick->children), esk_release(memory, (void *)brick->values);
+    esk_release(memory, (void *)brick->colors), esk_release(memory, (void *)brick->rows);
+    brick->children = NULL, brick->values = NULL, brick->colors = NULL, brick->rows = NULL;
+}
+
+void esk_empty_bedrock(esk_bedrock *rock) {
+    strip_brick(rock->memory, &rock->root);
+    rock->root.state = ESK_BRICK_UNMADE;
+    rock->bytes = 0;
+}
+
 void esk_close_bedrock(esk_bedrock *rock) {
+    esk_empty_bedrock(rock);
     esk_signal_destroy(&rock->made);
     esk_lock_destroy(&rock->lock);
 }
@@ -136,9 +172,9 @@ static esk_brick_state survey_brick(const float *values, uint16_t *rows, bool *i
                 bits |= (uint32_t)(values[first + esk_brick_corner(edge) + i] > 0) << i;
             any |= bits | bits >> 1, all &= bits & bits >> 1;
         }
-        rows[row] = (uint16_t)any;
-        has_rock |= rows[row] != 0, has_air |= (uint16_t)~all != 0;
-        for (uint32_t cut = (uint16_t)(any & ~all); cut; cut &= cut - 1)
+        rows[row] = (uint16_t)(any & BRICK_ROW_BITS);
+        has_rock |= rows[row] != 0, has_air |= all != BRICK_ROW_BITS;
+        for (uint32_t cut = rows[row] & ~all; cut; cut &= cut - 1)
             for (int corner = 0; corner < 8; corner++)
                 is_beside_surface[first + __builtin_ctz(cut) + esk_brick_corner(corner)] = true;
     }
@@ -174,13 +210,15 @@ static void find_brick_shore(const esk_bedrock *rock, const esk_rock_brick *bric
     }
 }
 
-static esk_status color_brick(const esk_bedrock *rock, esk_rock_brick *brick, const bool *is_beside_surface,
-                              esk_hand *hand, esk_error *error) {
-    brick_shore *shore = esk_allocate(hand->scratch.memory, 1, sizeof *shore, error);
-    uint8_t(*colors)[4] = esk_arena_take(&hand->arena, ESK_BRICK_SAMPLES, sizeof *colors, error);
+static esk_status color_brick(esk_bedrock *rock, esk_rock_brick *brick, const bool *is_beside_surface, esk_hand *hand,
+                              esk_error *error) {
+    brick_shore *shore = esk_allocate(rock->memory, 1, sizeof *shore, error);
+    uint8_t(*colors)[4] = take_for_brick(rock, ESK_BRICK_SAMPLES * sizeof *colors, error);
     esk_status status = shore && colors ? ESK_OK : ESK_ERROR_MEMORY;
-    if (status == ESK_OK)
+    if (status == ESK_OK) {
+        memset(colors, 0, ESK_BRICK_SAMPLES * sizeof *colors);
         find_brick_shore(rock, brick, is_beside_surface, shore);
+    }
     if (status == ESK_OK && rock->materials.cover) {
         const esk_points points = {sizeof points, shore->count, shore->x,
                                    shore->y,      shore->z,     esk_chunk_detail(brick->level, brick->step),
@@ -200,12 +238,13 @@ static esk_status color_brick(const esk_bedrock *rock, esk_rock_brick *brick, co
                 (uint8_t)(255 * (k < 3 ? sqrtf(esk_saturate(ground.color[k])) : ground.rock) + 0.5F);
     }
     brick->colors = (const uint8_t(*)[4])colors;
-    esk_release(hand->scratch.memory, shore);
+    esk_release(rock->memory, shore);
     return status;
 }
 
-static esk_status divide_brick(const esk_bedrock *rock, esk_rock_brick *brick, esk_hand *hand, esk_error *error) {
-    ESK_TAKE(brick->children, 8, &hand->arena, error);
+static esk_status divide_brick(esk_bedrock *rock, esk_rock_brick *brick, esk_error *error) {
+    if (!(brick->children = take_for_brick(rock, 8 * sizeof *brick, error)))
+        return ESK_ERROR_MEMORY;
     for (int child = 0; child < 8; child++) {
         int64_t first[3];
         for (int axis = 0; axis < 3; axis++)
@@ -223,7 +262,7 @@ typedef struct brick_draft {
     uint16_t rows[ESK_BRICK_CELLS * ESK_BRICK_CELLS];
 } brick_draft;
 
-static esk_status fill_brick(const esk_bedrock *rock, esk_rock_brick *brick, brick_draft *draft, esk_brick_state *state,
+static esk_status fill_brick(esk_bedrock *rock, esk_rock_brick *brick, brick_draft *draft, esk_brick_state *state,
                              esk_hand *hand, esk_error *error) {
     ESK_TRY(sample_brick(rock, brick, draft->values, hand, error));
     if (*state != ESK_BRICK_DIVIDED) {
@@ -231,17 +270,19 @@ static esk_status fill_brick(const esk_bedrock *rock, esk_rock_brick *brick, bri
         if ((*state = survey_brick(draft->values, draft->rows, draft->is_beside_surface)) != ESK_BRICK_SAMPLED)
             return ESK_OK;
     }
-    if (!(brick->values = esk_arena_copy(&hand->arena, draft->values, sizeof draft->values, error)))
+    if (!(brick->values = copy_for_brick(rock, draft->values, sizeof draft->values, error)))
         return ESK_ERROR_MEMORY;
     if (*state == ESK_BRICK_DIVIDED)
         return ESK_OK;
-    if (!(brick->rows = esk_arena_copy(&hand->arena, draft->rows, sizeof draft->rows, error)))
+    if (!(brick->rows = copy_for_brick(rock, draft->rows, sizeof draft->rows, error)))
         return ESK_ERROR_MEMORY;
+    for (int row = 0; row < ESK_BRICK_CELLS * ESK_BRICK_CELLS; row++)
+        brick->rock_slices = draft->rows[row] ? row / ESK_BRICK_CELLS + 1 : brick->rock_slices;
     return color_brick(rock, brick, draft->is_beside_surface, hand, error);
 }
 
 /// Past the end of the world there is only air.
-static esk_status make_brick(const esk_bedrock *rock, esk_rock_brick *brick, esk_brick_state *state, esk_hand *hand,
+static esk_status make_brick(esk_bedrock *rock, esk_rock_brick *brick, esk_brick_state *state, esk_hand *hand,
                              esk_error *error) {
     const esk_extent box = extent_around_brick(rock, brick);
     const bool is_in_world = esk_is_within(box.low, ESK_MAX_COORDINATE) && esk_is_within(box.high, ESK_MAX_COORDINATE);
@@ -255,13 +296,13 @@ static esk_status make_brick(const esk_bedrock *rock, esk_rock_brick *brick, esk
         return ESK_OK;
     if (is_brick_divided(rock, brick)) {
         *state = ESK_BRICK_DIVIDED;
-        ESK_TRY(divide_brick(rock, brick, hand, error));
+        ESK_TRY(divide_brick(rock, brick, error));
     }
     if (!is_in_world)
         return ESK_OK;
-    brick_draft *draft = esk_allocate(hand->scratch.memory, 1, sizeof *draft, error);
+    brick_draft *draft = esk_allocate(rock->memory, 1, sizeof *draft, error);
     const esk_status status = draft ? fill_brick(rock, brick, draft, state, hand, error) : ESK_ERROR_MEMORY;
-    esk_release(hand->scratch.memory, draft);
+    esk_release(rock->memory, draft);
     return status;
 }
 
@@ -277,6 +318,8 @@ esk_status esk_ready_brick(esk_bedrock *rock, esk_rock_brick *brick, esk_hand *h
         return ESK_OK;
     esk_brick_state state;
     const esk_status status = make_brick(rock, brick, &state, hand, error);
+    if (status != ESK_OK)
+        strip_brick(rock->memory, brick);
     esk_lock_take(&rock->lock);
     brick->state = status == ESK_OK ? state : ESK_BRICK_UNMADE;
     esk_lock_give(&rock->lock);

@@ -13,7 +13,7 @@
 #include <esker/materials.h>
 
 enum {
-    ESK_BRICK_CELLS = 16,
+    ESK_BRICK_CELLS = 12,                   ///< Even, and with its rim a row fits the evaluator's lanes.
     ESK_BRICK_STRIDE = ESK_BRICK_CELLS + 3, ///< With a rim of one sample.
     ESK_BRICK_SAMPLES = ESK_BRICK_STRIDE * ESK_BRICK_STRIDE * ESK_BRICK_STRIDE,
 };
@@ -37,6 +37,7 @@ typedef struct esk_rock_brick {
     const float *values;        ///< May be NULL unless it is sampled.
     const uint8_t (*colors)[4]; ///< As a relief's, at the samples beside the surface.
     const uint16_t *rows;       ///< For each row of cells, a bit for each cell that has a corner in rock.
+    int rock_slices;            ///< Of cells, up to the last that has any.
 } esk_rock_brick;
 
 typedef struct esk_bedrock {
@@ -47,6 +48,9 @@ typedef struct esk_bedrock {
     esk_lock lock;     ///< Guards a brick's way out of ESK_BRICK_MAKING.
     esk_signal made;
     esk_rock_brick root;
+    esk_memory *memory;
+    atomic_size_t bytes; ///< That its bricks take.
+    size_t most_bytes;
 } esk_bedrock;
 
 static inline int esk_brick_index(int i, int j, int k) {
@@ -68,6 +72,13 @@ static inline esk_float4 esk_brick_gradient(const float *value) {
 
 void esk_open_bedrock(esk_bedrock *rock, const esk_world *world, const esk_lens *lens, double ground_step);
 void esk_close_bedrock(esk_bedrock *rock);
+
+static inline bool esk_is_bedrock_full(const esk_bedrock *rock) {
+    return atomic_load_explicit((atomic_size_t *)&rock->bytes, memory_order_relaxed) > rock->most_bytes;
+}
+
+/// Drops every brick, to be made again if a ray comes to it. None may be under way.
+void esk_empty_bedrock(esk_bedrock *rock);
 
 /// Makes a brick, or waits for the thread that is making it. After a failure it is still unmade.
 esk_status esk_ready_brick(esk_bedrock *rock, esk_rock_brick *brick, esk_hand *hand, esk_error *error);

@@ -50,6 +50,13 @@ static int soonest_axis(const double across[3]) {
 }
 
 static double cast_in_cells(const rock_cast *cast, const esk_rock_brick *brick, double enter, double leave) {
+    const double to_top = (brick->corner.z + brick->rock_slices * brick->step - cast->origin[2]) * cast->slowness[2];
+    if (cast->slowness[2] > 0)
+        leave = ESK_MIN(leave, to_top);
+    else
+        enter = ESK_MAX(enter, to_top);
+    if (enter > leave)
+        return -1;
     int cell[3];
     double across[3];
     esk_float4 start = {0}, travel = {0};

@@ -1,5 +1,6 @@
-// How far each ray from the eye can go before it could meet the ground. Small patches of the relief are projected into
-// the picture, and each bin of pixels keeps the nearest that touches it; so most rays begin a few cells from their end.
+// How far any ray through a pixel can go before it could meet the ground. Small patches of the relief are projected
+// into the picture, and each bin of pixels keeps the nearest that touches it; so most rays begin a few cells from their
+// end.
 #ifndef ESK_RENDER_HEAD_STARTS_H
 #define ESK_RENDER_HEAD_STARTS_H
 

@@ -99,7 +99,7 @@ static esk_float4 bounced_light(esk_light_path path, esk_lit_facet facet) {
     while (path.bounces < MOST_BOUNCES) {
         const esk_beam beam = bounce_from(&path, &facet);
         esk_strike strike;
-        esk_strike_along(path.caster, &beam, 0, &strike);
+        esk_strike_along(path.caster, &beam, &strike);
         if (is_sky(&strike))
             return light + carried * esk_sky_dome(&vista->clouds, beam.direction);
         if (is_clear_water(vista, &strike))
@@ -172,7 +172,7 @@ esk_float4 esk_light_to_water(esk_light_path path, const esk_beam *beam, esk_vec
     const esk_vista *vista = path.caster->vista;
     esk_strike strike = {.struck = ESK_STRUCK_NOTHING};
     if (!path.is_draft)
-        esk_strike_along(path.caster, beam, 0, &strike);
+        esk_strike_along(path.caster, beam, &strike);
     if (strike.struck == ESK_STRUCK_NOTHING)
         return esk_sky_dome(&vista->clouds, skyward);
     strike.water_distance = -1, path.bounces++;
@@ -180,20 +180,18 @@ esk_float4 esk_light_to_water(esk_light_path path, const esk_beam *beam, esk_vec
                         veil_before_land(vista, beam, strike.distance));
 }
 
-esk_float4 esk_light_to_eye(esk_light_path path, const esk_beam *beam, double head_start) {
+esk_float4 esk_light_to_eye(esk_light_path path, const esk_beam *beam, const esk_strike *strike) {
     const esk_vista *vista = path.caster->vista;
     if (vista->is_submerged)
-        return esk_light_under_water(path, beam, head_start);
-    esk_strike strike;
-    esk_strike_along(path.caster, beam, head_start, &strike);
+        return esk_light_under_water(path, beam, strike);
     double distance = INFINITY;
     esk_float4 light;
-    if (is_sky(&strike)) {
+    if (is_sky(strike)) {
         light = esk_clear_sky(&vista->air, beam->direction) + esk_sun_disc(&vista->air, beam->direction);
     } else {
-        distance = strike.water_distance < 0 ? strike.distance : strike.water_distance;
-        light = is_clear_water(vista, &strike) ? esk_light_from_water(path, beam, &strike)
-                                               : light_from_facet(path, beam, &strike, false);
+        distance = strike->water_distance < 0 ? strike->distance : strike->water_distance;
+        light = is_clear_water(vista, strike) ? esk_light_from_water(path, beam, strike)
+                                              : light_from_facet(path, beam, strike, false);
         light = through_veil(&path, light, veil_before_land(vista, beam, distance));
     }
     if (!vista->clouds.bodies)

@@ -31,8 +31,7 @@ static inline float esk_mirrored_share(float least, double cosine) {
 
 // From paths.c.
 
-/// `head_start` is as for esk_strike_along.
-esk_float4 esk_light_to_eye(esk_light_path path, const esk_beam *beam, double head_start);
+esk_float4 esk_light_to_eye(esk_light_path path, const esk_beam *beam, const esk_strike *strike);
 
 /// For a beam that water has mirrored or bent into the air. If it meets nothing, it takes the sky towards `skyward`.
 esk_float4 esk_light_to_water(esk_light_path path, const esk_beam *beam, esk_vector skyward);
@@ -46,7 +45,7 @@ esk_float4 esk_sunshine(const esk_light_path *path, esk_vector place);
 esk_float4 esk_light_from_water(esk_light_path path, const esk_beam *beam, const esk_strike *strike);
 
 /// The light along a beam from an eye under water.
-esk_float4 esk_light_under_water(esk_light_path path, const esk_beam *beam, double head_start);
+esk_float4 esk_light_under_water(esk_light_path path, const esk_beam *beam, const esk_strike *strike);
 
 /// What stands for water in light that has bounced.
 esk_float4 esk_matte_water(const esk_vista *vista, const esk_beam *beam, const esk_strike *strike);

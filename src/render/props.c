@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "base/progress.h"
 #include "scene/place_marks.h"
-#include "scene/window.h"
 #include "world/world.h"
 
 #include <string.h>

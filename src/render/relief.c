@@ -2,9 +2,9 @@
 #include "render/relief.h"
 
 #include "base/maths.h"
+#include "base/progress.h"
 #include "scene/chunk.h"
 #include "scene/palette.h"
-#include "scene/window.h"
 
 /// The root is this many levels above the first tiles that are sampled, which are at least half as wide as the reach.
 #define RELIEF_BARE_LEVELS 3

@@ -1,9 +1,9 @@
 // A renderer: the picture is cut into patches, and each pass adds a few samples to every one. A pixel's samples are
 // summed in their order, so neither the passes nor the threads change its bits.
 #include "base/float_mode.h"
+#include "base/progress.h"
 #include "render/paths.h"
 #include "render/settings.h"
-#include "scene/window.h"
 #include "world/world.h"
 
 #include <esker/materials.h>
@@ -19,6 +19,7 @@ struct esk_renderer {
     int columns, rows; ///< Of patches.
     int goal;          ///< The samples that each patch is to have after this pass.
     int *samples;      ///< That each has.
+    bool *is_done;     ///< For each, in the pass under way.
     esk_film film;
 };
 
@@ -42,6 +43,7 @@ static esk_status set_up_renderer(esk_renderer *renderer, const esk_world *world
     ESK_TRY(esk_make_vista(&renderer->vista, world, options, progress, error));
     renderer->columns = (options->width - 1) / PATCH_SIDE + 1, renderer->rows = (options->height - 1) / PATCH_SIDE + 1;
     ESK_TAKE(renderer->samples, count_of_patches(renderer), &renderer->vista.crew.arena, error);
+    ESK_TAKE(renderer->is_done, count_of_patches(renderer), &renderer->vista.crew.arena, error);
     renderer->film.lens = &renderer->vista.lens;
     const size_t pixels = esk_film_index(&renderer->film, 0, options->height);
     ESK_TAKE(renderer->film.lights, pixels, &renderer->vista.crew.arena, error);
@@ -88,9 +90,44 @@ void esk_renderer_destroy(esk_renderer *renderer) {
     esk_world_let_go(world);
 }
 
-/// A head start is a depth, and a beam that is off the axis goes further to reach it.
-static double head_start_along(const esk_vista *vista, const esk_beam *beam, int x, int y) {
-    return esk_head_start(&vista->starts, x, y) / esk_dot(beam->direction, vista->lens.forward);
+/// One task for every patch.
+typedef struct patch_pass {
+    esk_renderer *renderer;
+    esk_task *task;
+    void *context;
+    esk_progress progress;
+    atomic_size_t done;
+} patch_pass;
+
+static bool report_patches_done(void *user, double done) {
+    (void)done;
+    patch_pass *pass = user;
+    return pass->progress.report(pass->progress.user, (double)pass->done / (double)count_of_patches(pass->renderer));
+}
+
+static esk_status visit_patch(void *context, size_t item, esk_hand *hand, esk_error *error) {
+    patch_pass *pass = context;
+    const esk_bedrock *rock = pass->renderer->vista.bedrock;
+    if (pass->renderer->is_done[item] || (rock && esk_is_bedrock_full(rock)))
+        return ESK_OK;
+    ESK_TRY(pass->task(pass->context, item, hand, error));
+    pass->renderer->is_done[item] = true, pass->done++;
+    return ESK_OK;
+}
+
+/// No patch is begun while a volume's bricks are past their memory. They are then all dropped, and the rest go on.
+static esk_status pass_over_patches(esk_renderer *renderer, esk_task *task, void *context, esk_progress progress,
+                                    esk_error *error) {
+    const size_t count = count_of_patches(renderer);
+    patch_pass pass = {renderer, task, context, progress, 0};
+    const esk_progress by_patches = {progress.report ? report_patches_done : NULL, &pass};
+    memset(renderer->is_done, 0, count * sizeof *renderer->is_done);
+    while (pass.done < count) {
+        if (renderer->vista.bedrock && esk_is_bedrock_full(renderer->vista.bedrock))
+            esk_empty_bedrock(renderer->vista.bedrock);
+        ESK_TRY(esk_set_crew_to(&renderer->vista.crew, visit_patch, &pass, count, by_patches, error));
+    }
+    return ESK_OK;
 }
 
 typedef struct pixel_sums {
@@ -105,7 +142,9 @@ static void add_pixel_sample(esk_caster *caster, int x, int y, int sample, pixel
                                  .is_draft = vista->options.samples == 0};
     const esk_chances within = esk_path_chances(&path, ESK_FOR_PIXEL);
     const esk_beam beam = esk_lens_beam(&vista->lens, x + within.first, y + within.second);
-    const esk_float4 light = esk_light_to_eye(path, &beam, head_start_along(vista, &beam, x, y));
+    esk_strike strike;
+    esk_strike_from_eye(caster, &beam, x, y, path.is_draft, &strike);
+    const esk_float4 light = esk_light_to_eye(path, &beam, &strike);
     if (!isfinite(light[0] + light[1] + light[2]))
         return;
     sums->light += light;
@@ -140,6 +179,8 @@ static esk_status draw_patch(void *context, size_t item, esk_hand *hand, esk_err
 }
 
 int esk_renderer_samples(const esk_renderer *renderer) {
+    if (!renderer)
+        return 0;
     int fewest = ESK_MAX_RENDER_SAMPLES;
     for (size_t n = 0; n < count_of_patches(renderer); n++)
         fewest = ESK_MIN(fewest, renderer->samples[n]);
@@ -149,14 +190,13 @@ int esk_renderer_samples(const esk_renderer *renderer) {
 esk_status esk_renderer_draw(esk_renderer *renderer, const esk_progress *progress, esk_error *error) {
     if (!renderer)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the renderer is NULL");
-    ESK_TRY(esk_ready_eye_rays(&renderer->vista, error));
+    ESK_TRY(esk_ready_eye_rays(&renderer->vista, renderer->vista.options.samples == 0, error));
     const int wanted = ESK_MAX(renderer->vista.options.samples, 1);
     for (int taken = esk_renderer_samples(renderer); taken < wanted; taken = renderer->goal) {
         const int more = ESK_MIN(ESK_MAX(taken, 1), MOST_PASS_SAMPLES);
         renderer->goal = ESK_MIN(taken + more, wanted);
         esk_stage stage = esk_stage_of(progress ? *progress : (esk_progress){0}, taken, renderer->goal - taken, wanted);
-        ESK_TRY(esk_set_crew_to(&renderer->vista.crew, draw_patch, renderer, count_of_patches(renderer),
-                                esk_stage_progress(&stage), error));
+        ESK_TRY(pass_over_patches(renderer, draw_patch, renderer, esk_stage_progress(&stage), error));
     }
     return ESK_OK;
 }
@@ -221,7 +261,7 @@ static void note_first_hit(const first_hit_search *search, esk_caster *caster, i
     const esk_vista *vista = caster->vista;
     const esk_beam beam = esk_lens_beam(&vista->lens, x + 0.5, y + 0.5);
     esk_strike strike;
-    esk_strike_along(caster, &beam, head_start_along(vista, &beam, x, y), &strike);
+    esk_strike_from_eye(caster, &beam, x, y, true, &strike);
     if (vista->is_submerged) {
         const double to_surface = (vista->eye_level - beam.origin.z) / beam.direction.z;
         strike.water_distance = beam.direction.z > 0 && to_surface < strike.distance ? to_surface : -1;
@@ -262,9 +302,8 @@ esk_status esk_renderer_first_hits(esk_renderer *renderer, const esk_first_hits 
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the renderer or the room for its hits is NULL");
     first_hit_search search = {renderer, ESK_FIRST_HITS_DEFAULT};
     ESK_TRY(esk_read_sized(hits, &search.hits, sizeof search.hits, "esk_first_hits", error));
-    ESK_TRY(esk_ready_eye_rays(&renderer->vista, error));
-    return esk_set_crew_to(&renderer->vista.crew, search_patch, &search, count_of_patches(renderer),
-                           progress ? *progress : (esk_progress){0}, error);
+    ESK_TRY(esk_ready_eye_rays(&renderer->vista, true, error));
+    return pass_over_patches(renderer, search_patch, &search, progress ? *progress : (esk_progress){0}, error);
 }
 
 void esk_renderer_ray(const esk_renderer *renderer, double x, double y, esk_vector *origin, esk_vector *direction) {
@@ -277,7 +316,7 @@ void esk_renderer_ray(const esk_renderer *renderer, double x, double y, esk_vect
 }
 
 const esk_render_options *esk_renderer_options(const esk_renderer *renderer) {
-    return &renderer->vista.options;
+    return renderer ? &renderer->vista.options : NULL;
 }
 
 esk_class esk_seen_class(const esk_world *world, int seen) {

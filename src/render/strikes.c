@@ -91,18 +91,19 @@ static void strike_water(esk_caster *caster, const esk_beam *beam, double enter,
     strike->water_distance = tried;
 }
 
-void esk_strike_along(esk_caster *caster, const esk_beam *beam, double head_start, esk_strike *strike) {
-    const esk_vista *vista = caster->vista;
+static esk_ray_span begin_strike(const esk_vista *vista, const esk_beam *beam, esk_strike *strike) {
     const esk_ray_span stretch = stretch_in_view(&vista->lens, beam);
     strike->struck = ESK_STRUCK_NOTHING, strike->distance = stretch.leave;
     strike->water_distance = -1, strike->is_water_cut = false;
-    if (stretch.enter <= stretch.leave) {
-        if (head_start <= stretch.leave)
-            strike_ground(caster, beam, (esk_ray_span){ESK_MAX(stretch.enter, head_start), stretch.leave}, strike);
-        if (stretch.enter > 0 && strike->struck != ESK_STRUCK_NOTHING && strike->distance <= stretch.enter) {
-            strike->struck = ESK_STRUCK_CUT;
-            return;
-        }
+    return stretch;
+}
+
+/// Adds all but the ground.
+static inline void finish_strike(esk_caster *caster, const esk_beam *beam, esk_ray_span stretch, esk_strike *strike) {
+    const esk_vista *vista = caster->vista;
+    if (stretch.enter > 0 && strike->struck != ESK_STRUCK_NOTHING && strike->distance <= stretch.enter) {
+        strike->struck = ESK_STRUCK_CUT;
+    } else if (stretch.enter <= stretch.leave) {
         if (vista->props.tree.nodes)
             strike_props(vista, beam, stretch.enter, false, strike);
         strike_water(caster, beam, stretch.enter, strike);
@@ -111,6 +112,31 @@ void esk_strike_along(esk_caster *caster, const esk_beam *beam, double head_star
         beam->direction.z < 0)
         strike->struck = ESK_STRUCK_FLOOR,
         strike->distance = (vista->lens.block.low.z - beam->origin.z) / beam->direction.z;
+}
+
+void esk_strike_along(esk_caster *caster, const esk_beam *beam, esk_strike *strike) {
+    const esk_ray_span stretch = begin_strike(caster->vista, beam, strike);
+    if (stretch.enter <= stretch.leave)
+        strike_ground(caster, beam, stretch, strike);
+    finish_strike(caster, beam, stretch, strike);
+}
+
+void esk_strike_from_eye(esk_caster *caster, const esk_beam *beam, int x, int y, bool is_central, esk_strike *strike) {
+    const esk_vista *vista = caster->vista;
+    const esk_ray_span stretch = begin_strike(vista, beam, strike);
+    const bool is_known = is_central && vista->eye_depths;
+    const float depth =
+        is_known ? vista->eye_depths[(ptrdiff_t)y * vista->lens.width + x] : esk_head_start(&vista->starts, x, y);
+    // A beam that is off the axis goes further to reach a depth.
+    const double distance = ESK_MAX(depth / esk_dot(beam->direction, vista->lens.forward), stretch.enter);
+    if (distance <= stretch.leave && is_known) {
+        const esk_vector at = esk_along(beam->origin, beam->direction, distance);
+        if ((strike->tile = esk_relief_tile_at(&vista->relief, caster->tile, at.x, at.y)))
+            strike->struck = ESK_STRUCK_RELIEF, strike->distance = distance, caster->tile = strike->tile;
+    } else if (distance <= stretch.leave) {
+        strike_ground(caster, beam, (esk_ray_span){distance, stretch.leave}, strike);
+    }
+    finish_strike(caster, beam, stretch, strike);
 }
 
 bool esk_is_beam_blocked(esk_caster *caster, const esk_beam *beam) {

@@ -1,10 +1,10 @@
 // Choosing a view. Cameras around the subject each cast a few rays at an overview, and the best picture wins.
 #include "base/float_mode.h"
 #include "base/maths.h"
+#include "base/progress.h"
 #include "render/lens.h"
 #include "render/settings.h"
 #include "render/subject.h"
-#include "scene/window.h"
 #include "world/world.h"
 
 #include <esker/materials.h>
@@ -218,11 +218,6 @@ static void choose_block(const esk_world_info *info, const esk_subject *subject,
     view->yaw = uphill.x >= 0 ? view->yaw : 360 - view->yaw, view->pitch = ISOMETRIC_PITCH;
 }
 
-static bool report_no_progress(void *user, double done) {
-    (void)done;
-    return esk_tell_progress(*(const esk_progress *)user, 0, NULL) == ESK_OK;
-}
-
 static esk_status find_view(const esk_world *world, const esk_vector *given, esk_render_options *options,
                             esk_progress progress, esk_arena *arena, esk_error *error) {
     esk_render_options view;
@@ -230,7 +225,8 @@ static esk_status find_view(const esk_world *world, const esk_vector *given, esk
     if (given && !esk_is_within(*given, ESK_MAX_COORDINATE))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the subject is not within 1e9 m of the origin");
     esk_subject subject;
-    ESK_TRY(esk_find_subject(world, given, (esk_progress){report_no_progress, &progress}, &subject, arena, error));
+    esk_stage unmeasured = {progress, 0, 0};
+    ESK_TRY(esk_find_subject(world, given, esk_stage_progress(&unmeasured), &subject, arena, error));
     if (view.is_block) {
         choose_block(esk_world_describe(world), &subject, given != NULL, &view);
     } else {

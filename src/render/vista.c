@@ -1,9 +1,10 @@
 // Making all that one view holds.
 #include "render/vista.h"
 
+#include "base/progress.h"
+#include "render/eye_depths.h"
 #include "render/settings.h"
 #include "scene/map_subject.h"
-#include "scene/window.h"
 #include "world/world.h"
 
 /// Trees stand one by one while the wanted step is under this many metres: in a draft, and in a traced picture.
@@ -118,9 +119,12 @@ esk_status esk_make_vista(esk_vista *vista, const esk_world *world, const esk_re
     return esk_make_clouds(&vista->clouds, world, &vista->lens, options->clouds, &vista->crew, error);
 }
 
-esk_status esk_ready_eye_rays(esk_vista *vista, esk_error *error) {
-    if (vista->starts.depths || vista->lens.is_block || vista->bedrock)
+esk_status esk_ready_eye_rays(esk_vista *vista, bool are_central, esk_error *error) {
+    if (vista->lens.is_block || vista->bedrock ||
+        (are_central ? vista->eye_depths != NULL : vista->starts.depths != NULL))
         return ESK_OK;
+    if (are_central)
+        return esk_find_eye_depths(&vista->relief, &vista->crew, &vista->eye_depths, error);
     esk_head_starts starts;
     ESK_TRY(esk_find_head_starts(&starts, &vista->relief, &vista->crew, error));
     vista->starts = starts;

@@ -18,6 +18,7 @@ typedef struct esk_vista {
     bool has_relief; ///< Whether the world has a `height`.
     esk_relief_tree relief;
     esk_head_starts starts;
+    const float *eye_depths; ///< NULL, or those of the relief through the middle of each pixel.
     esk_props props;
     esk_bedrock *bedrock; ///< NULL unless the world has a `solid`, which is then seen in place of the relief.
     float sea_level;      ///< Of the water where there is no relief.
@@ -35,8 +36,9 @@ typedef struct esk_vista {
 esk_status esk_make_vista(esk_vista *vista, const esk_world *world, const esk_render_options *options,
                           esk_progress progress, esk_error *error);
 
-/// Finds the head starts, unless that is done. It is part of the cost of casting from the eye, and is paid there.
-esk_status esk_ready_eye_rays(esk_vista *vista, esk_error *error);
+/// Finds the depths for rays through the middles of pixels, or the head starts for any others, unless that is done. It
+/// is part of the cost of casting from the eye, and is paid there.
+esk_status esk_ready_eye_rays(esk_vista *vista, bool are_central, esk_error *error);
 
 void esk_clear_vista(esk_vista *vista);
 
@@ -74,8 +76,10 @@ typedef struct esk_strike {
     bool is_water_cut;     ///< Whether it passed in through the side of a block.
 } esk_strike;
 
-/// `head_start` is how far the beam is known to be clear of the relief.
-void esk_strike_along(esk_caster *caster, const esk_beam *beam, double head_start, esk_strike *strike);
+void esk_strike_along(esk_caster *caster, const esk_beam *beam, esk_strike *strike);
+
+/// The same for a beam through pixel (x, y), once such rays are ready.
+void esk_strike_from_eye(esk_caster *caster, const esk_beam *beam, int x, int y, bool is_central, esk_strike *strike);
 
 /// Whether anything but water lies along a beam.
 bool esk_is_beam_blocked(esk_caster *caster, const esk_beam *beam);

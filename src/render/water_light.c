@@ -124,7 +124,7 @@ static esk_float4 light_from_depths(const esk_light_path *path, const esk_beam *
         length = fabs(depth) / ESK_MAX(-direction.z, 0.1);
         if (!path->is_draft) {
             bent.direction = direction;
-            esk_strike_along(path->caster, &bent, 0, &bed);
+            esk_strike_along(path->caster, &bent, &bed);
             length = bed.distance;
         }
     }
@@ -206,13 +206,11 @@ static esk_float4 light_from_above(esk_light_path path, const esk_beam *beam, wa
                           esk_mirrored_share(WATER_MIRRORS, esk_dot(out.direction, face->normal)));
 }
 
-esk_float4 esk_light_under_water(esk_light_path path, const esk_beam *beam, double head_start) {
+esk_float4 esk_light_under_water(esk_light_path path, const esk_beam *beam, const esk_strike *strike) {
     const esk_vista *vista = path.caster->vista;
     const double to_surface =
         beam->direction.z > 0 ? (vista->eye_level - beam->origin.z) / beam->direction.z : INFINITY;
-    esk_strike strike;
-    esk_strike_along(path.caster, beam, head_start, &strike);
-    const double distance = ESK_MIN(strike.distance, to_surface);
+    const double distance = ESK_MIN(strike->distance, to_surface);
     water_face face = calm_face_at(vista, esk_along(beam->origin, beam->direction, distance), vista->eye_level);
     face.fading *= 0.5F; // The eye adapts.
     const esk_float4 murk = face.color * daylight_on_level(&vista->air, vista->air.sunlight) *
@@ -220,13 +218,13 @@ esk_float4 esk_light_under_water(esk_light_path path, const esk_beam *beam, doub
                             esk_float4_mix(esk_float4_exp2(face.fading * (float)(beam->origin.z - vista->eye_level)),
                                            esk_float4_of(1), 0.3F);
     esk_float4 light = murk;
-    if (to_surface < strike.distance) {
+    if (to_surface < strike->distance) {
         path.travelled = distance;
         light = light_from_above(path, beam, &face, murk);
-    } else if (strike.struck != ESK_STRUCK_NOTHING) {
+    } else if (strike->struck != ESK_STRUCK_NOTHING) {
         const esk_float4 sunshine =
             esk_sunshine(&path, (esk_vector){face.place.x, face.place.y, vista->eye_level + 0.01});
-        light = light_from_bed(&path, beam, &strike, &face, vista->eye_level, sunshine);
+        light = light_from_bed(&path, beam, strike, &face, vista->eye_level, sunshine);
     }
     const esk_float4 kept = esk_float4_exp2(face.fading * (float)-distance);
     return light * kept + murk * (1.0F - kept);

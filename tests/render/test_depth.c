@@ -149,7 +149,7 @@ TEST(land_behind_a_ridge_is_left_coarse_and_none_of_that_is_seen) {
     esk_vista *vista = calloc(1, sizeof *vista);
     esk_error error;
     ASSERT_OK(esk_make_vista(vista, world, &options, (esk_progress){0}, &error), error);
-    ASSERT_OK(esk_ready_eye_rays(vista, &error), error);
+    ASSERT_OK(esk_ready_eye_rays(vista, false, &error), error);
     size_t hidden = 0;
     for (size_t n = 0; n < vista->relief.leaves.count; n++)
         hidden += vista->relief.leaves.items[n]->is_out_of_sight;
@@ -164,6 +164,39 @@ TEST(land_behind_a_ridge_is_left_coarse_and_none_of_that_is_seen) {
                         esk_head_start(&vista->starts, x, y) <= whole * esk_dot(beam.direction, vista->lens.forward));
         }
     esk_clear_vista(vista), free(vista), esk_world_destroy(world);
+}
+
+/// The last views have the middles of pixels on the edges of cells and tiles, and the eye a hair above the ground.
+TEST(depths_that_are_drawn_are_those_of_rays_that_are_cast) {
+    esk_world *world = make_world(rough_hills, NULL);
+    const double ground = sample_at(world, "height", 0, 0, 0);
+    const struct {
+        double above, yaw, pitch, fov;
+    } views[] = {{200, 33, -10, 55}, {30, 200, 5, 140}, {500, 0, -90, 90}, {0.01, 90, 0, 90}};
+    for (size_t n = 0; n < ESK_COUNT(views); n++) {
+        esk_render_options options =
+            small_view(151, 75, (esk_vector){0, 0, ground + views[n].above}, views[n].yaw, views[n].pitch);
+        options.ground_step = 2, options.reach = 3000, options.fov = views[n].fov;
+        esk_vista *vista = calloc(1, sizeof *vista);
+        esk_error error;
+        ASSERT_OK(esk_make_vista(vista, world, &options, (esk_progress){0}, &error), error);
+        ASSERT_OK(esk_ready_eye_rays(vista, true, &error), error);
+        esk_caster caster = {.vista = vista};
+        int hits = 0;
+        for (int y = 0; y < options.height; y++)
+            for (int x = 0; x < options.width; x++) {
+                const esk_beam beam = esk_lens_beam(&vista->lens, x + 0.5, y + 0.5);
+                esk_strike drawn, cast;
+                esk_strike_from_eye(&caster, &beam, x, y, true, &drawn);
+                esk_strike_along(&caster, &beam, &cast);
+                assert_int_equal(drawn.struck, cast.struck);
+                assert_near(drawn.distance, cast.distance, 1e-6 * cast.distance);
+                hits += cast.struck == ESK_STRUCK_RELIEF;
+            }
+        assert_true(hits > 2000);
+        esk_clear_vista(vista), free(vista);
+    }
+    esk_world_destroy(world);
 }
 
 TEST(a_volumes_depths_are_close_to_those_of_collision_rays) {
@@ -264,6 +297,7 @@ int main(void) {
         cmocka_unit_test(tiles_of_different_levels_meet_without_a_step),
         cmocka_unit_test(a_narrow_view_of_the_horizon_keeps_to_its_tiles_and_still_has_no_step),
         cmocka_unit_test(land_behind_a_ridge_is_left_coarse_and_none_of_that_is_seen),
+        cmocka_unit_test(depths_that_are_drawn_are_those_of_rays_that_are_cast),
         cmocka_unit_test(a_volumes_depths_are_close_to_those_of_collision_rays),
         cmocka_unit_test(a_floating_ball_has_the_depths_and_normals_of_a_sphere),
         cmocka_unit_test(water_is_met_at_its_level_and_the_ground_has_its_biome),

@@ -72,10 +72,7 @@ TEST(a_cancelled_picture_keeps_its_samples_and_goes_on_to_the_same_bits) {
 /// Returns whether all went well. The allocator refuses its nth request after the world is made.
 static bool render_with_refusal(const char *recipe, long n) {
     test_allocator counts = {0};
-    const esk_allocator allocator = counting_allocator(&counts);
-    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
-    options.allocator = &allocator, options.threads = 1;
-    esk_world *world = make_world(recipe, &options);
+    esk_world *world = make_counted_world(recipe, &counts);
     counts.refuse = counts.calls + n;
     esk_render_options view = small_view(8, 8, (esk_vector){10, 20, 45}, 40, -60);
     view.reach = 50, view.sky = ESK_SKY_SPACE;
@@ -99,10 +96,7 @@ TEST(a_lack_of_memory_is_an_error_and_leaks_nothing) {
 
 static size_t bytes_for_far_crags(int width) {
     test_allocator counts = {0};
-    const esk_allocator allocator = counting_allocator(&counts);
-    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
-    options.allocator = &allocator, options.threads = 1;
-    esk_world *world = make_world(crags, &options);
+    esk_world *world = make_counted_world(crags, &counts);
     esk_render_options view = small_view(width, 1, (esk_vector){0, 0, 250}, 0, -1);
     view.fov = 2, view.reach = 15e3, view.ground_step = 1, view.sky = ESK_SKY_EVEN;
     esk_renderer *renderer;
@@ -116,6 +110,39 @@ static size_t bytes_for_far_crags(int width) {
 
 TEST(a_long_lens_on_a_volumes_horizon_takes_no_more_memory_for_more_pixels) {
     assert_true(bytes_for_far_crags(1280) < bytes_for_far_crags(400) / 4 * 5);
+}
+
+TEST(a_volume_that_outgrows_its_memory_gives_the_same_bits) {
+    esk_render_options view = small_view(192, 64, (esk_vector){10, 20, 50}, 40, -12);
+    view.reach = 1500, view.ground_step = 1, view.fov = 60, view.sky = ESK_SKY_SPACE;
+    test_allocator counts = {0};
+    esk_world *world = make_counted_world(crags, &counts);
+    picture whole = take_picture(world, &view);
+    esk_renderer *renderer;
+    esk_error error;
+    ASSERT_OK(esk_renderer_create(world, &view, NULL, &renderer, &error), error);
+    ASSERT_OK(esk_renderer_draw(renderer, NULL, &error), error);
+    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
+    options.memory_limit = (size_t)counts.bytes_held / 10 * 9, options.threads = 1;
+    esk_world *cramped = make_world(crags, &options);
+    picture pieced = take_picture(cramped, &view);
+    assert_memory_equal(pieced.light, whole.light, 3 * whole.pixels * sizeof(float));
+    assert_memory_equal(pieced.depths, whole.depths, whole.pixels * sizeof(float));
+    esk_renderer_destroy(renderer), free_picture(&whole), free_picture(&pieced);
+    esk_world_destroy(cramped), esk_world_destroy(world);
+}
+
+TEST(a_renderer_tells_the_step_and_the_reach_that_it_chose) {
+    esk_world *world = make_world("extent = 600m; height = 1m", NULL);
+    esk_render_options view = small_view(4, 4, (esk_vector){0, 0, 50}, 0, -30);
+    view.reach = view.ground_step = 0;
+    esk_renderer *renderer;
+    esk_error error;
+    ASSERT_OK(esk_renderer_create(world, &view, NULL, &renderer, &error), error);
+    const esk_render_options *chosen = esk_renderer_options(renderer);
+    assert_true(chosen->ground_step == 0.5 && chosen->reach == 25e3 && chosen->pitch == -30);
+    assert_null(esk_renderer_options(NULL));
+    esk_renderer_destroy(renderer), esk_world_destroy(world);
 }
 
 static void assert_view_refused(const char *recipe, const esk_render_options *view, const char *cause) {
@@ -227,6 +254,8 @@ int main(void) {
         cmocka_unit_test(a_buried_camera_and_absurd_options_are_refused_by_name),
         cmocka_unit_test(a_camera_in_a_pit_is_not_buried_by_a_picture_of_few_pixels),
         cmocka_unit_test(a_camera_under_water_sees_the_bed_the_surface_and_the_sky_in_a_window),
+        cmocka_unit_test(a_volume_that_outgrows_its_memory_gives_the_same_bits),
+        cmocka_unit_test(a_renderer_tells_the_step_and_the_reach_that_it_chose),
         cmocka_unit_test(a_camera_in_a_cave_has_a_lamp),
         cmocka_unit_test(looking_straight_down_has_the_yaw_at_the_top),
         cmocka_unit_test(heights_that_are_not_finite_still_give_a_finite_picture),
