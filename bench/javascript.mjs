@@ -15,7 +15,7 @@ const values = new Float32Array(SIDE * SIDE);
 const load = (...path) => import(pathToFileURL(resolve(...path)));
 
 async function ours() {
-    const esker = await (await load(packageFolder, "src/index.js")).load();
+    const esker = await (await load(packageFolder, "src/node.js")).load();
     const world = esker.world(`perlin(wavelength: ${wavelength}, octaves: ${octaves})`);
     return () => world.sampleGrid("height", { i0: 0, j0: 0, nx: SIDE, ny: SIDE, step: 1 }, values);
 }
