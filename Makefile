@@ -8,7 +8,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CTEST_PARALLEL_LEVEL := $(JOBS)
 
-.PHONY: all demo viewer view page serve mpi test lint check ports bench install package amalgamation clean
+.PHONY: all demo viewer view page serve mpi web test lint check ports bench install package amalgamation clean
 .NOTPARALLEL:
 
 all:
@@ -35,6 +35,10 @@ serve: all page
 mpi:
 	@scripts/packages.sh build mpi
 	@ESKER_TARGETS="esker-cli esker-mpi" scripts/build.sh $(BUILD) -DESKER_MPI=ON
+
+web:
+	@scripts/packages.sh web
+	@scripts/build_web.sh $(BUILD)
 
 test:
 	@scripts/packages.sh build test

@@ -33,6 +33,10 @@ stage_javascript() {
     project_files '*.js' '*.mjs' | NODE_PATH=/usr/share/nodejs xargs eslint --format unix
 }
 
+stage_typescript() {
+    tsc --project bindings/js
+}
+
 # The checks that follow are our own, so first see that they can fail.
 stage_self_test() {
     python3 tests/scripts/test_lint.py
@@ -69,5 +73,5 @@ stage_tidy() {
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
-(($# > 0)) || set -- format shell python javascript self_test includes headers warnings symbols tidy
+(($# > 0)) || set -- format shell python javascript typescript self_test includes headers warnings symbols tidy
 run_stages "$@"

@@ -57,6 +57,7 @@ lint   clang-tidy        clang-tidy    lints C
 lint   shellcheck        shellcheck    lints shell scripts
 lint   flake8            flake8        lints Python
 lint   eslint            eslint        lints JavaScript
+lint   node-typescript   tsc           checks the types in JavaScript
 lint   mypy              mypy          checks the types in Python
 check  git               git           lists the source files
 check  clang             clang         the second compiler
@@ -84,6 +85,18 @@ package dpkg-dev         dpkg-shlibdeps finds what the .deb depends on
 package file             file          which CPack needs for that
 editors vim              vim           tries its highlighting
 editors npm              npm           fetches the tokeniser of VS Code
+web    cmake             cmake         the build system
+web    ninja-build       ninja         runs the build
+web    clang             clang         compiles to WebAssembly
+web    lld               wasm-ld       links it
+web    llvm              llvm-ar       archives it
+web    wasi-libc         -             its C library
+web    libclang-rt-dev-wasm32 -        its arithmetic of long numbers
+web    npm               npm           packs the package, and brings Node.js to run it
+webtest node-typescript  tsc           compiles the example of the package
+webtest chromium         chromium      shows the playground
+webtest python3          -             drives it
+webtest python3-pil      -             reads its pictures
 blender blender          blender       imports exported meshes and heights
 qgis   python3-qgis      -             opens the project that is written for it
 qgis   qgis-providers    -             reads the files in that project
