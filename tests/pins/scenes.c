@@ -65,7 +65,7 @@ static void pin_edits(const esk_world *world) {
     for (esk_edit_kind kind = ESK_EDIT_RAISE; kind <= ESK_EDIT_FLATTEN; kind++) {
         esk_edit edit = ESK_EDIT_DEFAULT;
         edit.kind = kind, edit.is_square = kind == ESK_EDIT_DIG;
-        edit.x = 30.0 * kind, edit.y = 40.1, edit.dx = 25, edit.dy = 13, edit.dz = 2, edit.radius = 17, edit.amount = 3;
+        edit.x = 30.0 * (int)kind, edit.y = 40.1, edit.dx = 25, edit.dy = 13, edit.dz = 2, edit.radius = 17, edit.amount = 3;
         must(esk_edits_add(edits, &edit, &failure));
     }
     uint8_t *bytes = room_for(ROOM, 1);
