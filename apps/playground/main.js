@@ -43,6 +43,7 @@ class Playground {
         this.#map = new WorldMap(canvas, module, {
             opened: (opened) => this.#describe(opened),
             failed: (trouble) => this.#complain(trouble),
+            retried: () => troubleLine.replaceChildren(),
             progressed: showProgress,
             moved: () => this.#followCamera(),
             probed: (place, value) =>

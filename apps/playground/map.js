@@ -11,6 +11,7 @@ import { Sheet } from "./sheet.js";
  * @typedef {object} Listener
  * @property {(opened: Sheet["opened"]) => void} opened The latest recipe is on show.
  * @property {(trouble: Trouble) => void} failed
+ * @property {() => void} retried The view has left one that failed.
  * @property {(done: number | null) => void} progressed Null when there is nothing left to do.
  * @property {() => void} moved
  * @property {(place: number[], value: number) => void} probed
@@ -73,6 +74,8 @@ export class WorldMap {
     #move() {
         if (!this.#sheet)
             return;
+        if (this.#isStuck)
+            this.#listener.retried();
         this.#isStuck = false;
         this.#listener.moved();
         this.#redraw();

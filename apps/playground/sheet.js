@@ -12,7 +12,14 @@
 /** Each tile comes twice: first with few pixels along a side, and then with all. */
 const ROUGH_SIDE = 64, TILE_SIDE = 256;
 
-const MOST_TILES = 320;
+const MOST_TILES = 320, MOST_ALONG_SIDE = 32;
+
+/**
+ * Counted, since far out at a tiny scale an index is too large to step by one.
+ * @param {number} low @param {number} high
+ */
+const indicesBetween = (low, high) =>
+    Array.from({ length: Math.min(Math.ceil(high) - Math.floor(low), MOST_ALONG_SIDE) }, (_, n) => Math.floor(low) + n);
 
 export class Sheet {
     /** @type {Map<string, Patch>} The least lately wanted is first. */
@@ -43,13 +50,11 @@ export class Sheet {
     #tilesIn(sight) {
         const side = TILE_SIDE * this.stepFor(sight);
         const [east, north] = (this.opened.extent ?? [Infinity, Infinity]).map((length) => length / 2);
-        const tiles = [];
-        for (let j = Math.floor(Math.max(sight.south, -north) / side); j * side < Math.min(sight.north, north); j++)
-            for (let i = Math.floor(Math.max(sight.west, -east) / side); i * side < Math.min(sight.east, east); i++) {
-                const away = Math.hypot((2 * i + 1) * side - sight.west - sight.east,
-                                        (2 * j + 1) * side - sight.south - sight.north);
-                tiles.push({ key: `${side} ${i} ${j}`, i, j, side, away });
-            }
+        const columns = indicesBetween(Math.max(sight.west, -east) / side, Math.min(sight.east, east) / side);
+        const rows = indicesBetween(Math.max(sight.south, -north) / side, Math.min(sight.north, north) / side);
+        const middle = [(sight.west + sight.east) / 2 / side - 0.5, (sight.south + sight.north) / 2 / side - 0.5];
+        const tiles = rows.flatMap((j) => columns.map((i) =>
+            ({ key: `${side} ${i} ${j}`, i, j, side, away: Math.hypot(i - middle[0], j - middle[1]) })));
         return tiles.sort((a, b) => a.away - b.away);
     }
 
