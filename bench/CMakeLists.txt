@@ -19,6 +19,11 @@ target_compile_definitions(esker-bench PRIVATE BENCH_SERVE_SCRIPT="${CMAKE_CURRE
 target_compile_definitions(esker-bench PRIVATE BENCH_JAVASCRIPT_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/javascript.mjs"
                                                BENCH_JAVASCRIPT_PACKAGE="${PROJECT_BINARY_DIR}/web/package")
 
+add_dependencies(esker-bench esker-python)
+target_compile_definitions(esker-bench PRIVATE BENCH_PYTHON="${ESKER_PYTHON}"
+                                               BENCH_PYTHON_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/python.py"
+                                               BENCH_PYTHON_PACKAGE="${PROJECT_BINARY_DIR}/python")
+
 if(ESKER_VIEWER)
   add_subdirectory(../apps/view/timing view-timing)
   add_dependencies(esker-bench esker-view-timing)

@@ -36,6 +36,26 @@ static void bench_javascript(bench *run) {
     }
 }
 
+/// python.py times both sides in one process.
+static void bench_python(bench *run) {
+    static const char *const memories[] = {"reuse", "allocate"};
+    for (size_t i = 0; i < COUNT(memories); i++) {
+        row line = {.peer = "C", .target = 1 / 1.05};
+        char name[64];
+        snprintf(name, sizeof name, "Python perlin, 1024x1024, octaves 8, %s", memories[i]);
+        if (!row_is_wanted(run, &line, name, ESK_SIMD_BEST))
+            continue;
+        const char *words[] = {BENCH_PYTHON, "-B", BENCH_PYTHON_SCRIPT, BENCH_PYTHON_PACKAGE, memories[i], NULL};
+        double seconds[2];
+        if (ask_program(words, NULL, seconds, COUNT(seconds)))
+            line.seconds = seconds[0], line.peer_seconds = seconds[1];
+        else
+            line.absent = "Python with NumPy did not run";
+        report_row(run, &line);
+    }
+}
+
 void bench_bindings(bench *run) {
+    bench_python(run);
     bench_javascript(run);
 }

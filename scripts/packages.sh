@@ -97,6 +97,10 @@ webtest node-typescript  tsc           compiles the example of the package
 webtest chromium         chromium      shows the playground
 webtest python3          -             drives it
 webtest python3-pil      -             reads its pictures
+python python3-pip       -             installs the Python package
+python python3-venv      -             into a place of its own
+python python3-numpy     -             which the package needs
+python git               git           pip fetches it from a repository
 blender blender          blender       imports exported meshes and heights
 qgis   python3-qgis      -             opens the project that is written for it
 qgis   qgis-providers    -             reads the files in that project

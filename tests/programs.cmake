@@ -25,6 +25,17 @@ foreach(script IN LISTS cli_tests)
   endif()
 endforeach()
 
+# Labelled `long` because Python cannot load a sanitized library.
+if(TARGET esker-python)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(script IN LISTS python_tests)
+    string(REGEX REPLACE ".*/test_(.*)\\.py" "python.\\1" name ${script})
+    add_test(NAME ${name} COMMAND ${ESKER_PYTHON} -B ${script})
+    set_tests_properties(${name} PROPERTIES LABELS long TIMEOUT 300 ENVIRONMENT
+                         "ESKER=$<TARGET_FILE:esker-cli>;PYTHONPATH=${PROJECT_BINARY_DIR}/python;CC=${CMAKE_C_COMPILER}")
+  endforeach()
+endif()
+
 if(NOT ESKER_SERVER)
   set_tests_properties(cli.serve cli.load cli.page PROPERTIES DISABLED ON)
 endif()
