@@ -8,7 +8,12 @@
 
 #define ESK_VERSION "0.1.0"
 
-#if defined(__GNUC__)
+// On Windows, a program that uses esker.dll defines ESK_DLL, as the CMake target does for it.
+#if defined(_WIN32) && defined(ESK_MAKING_DLL)
+#define ESK_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(ESK_DLL)
+#define ESK_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define ESK_API __attribute__((visibility("default")))
 #else
 #define ESK_API

@@ -56,7 +56,7 @@ int esk_processor_count(void) {
     return 1;
 }
 
-#else
+#elif !defined(_WIN32)
 
 #include <sched.h>
 #include <unistd.h>

@@ -10,6 +10,19 @@
 // The host may still call from several threads of its own, so a lock spins.
 typedef atomic_bool esk_lock;
 typedef char esk_signal, esk_thread;
+#elif defined(_WIN32)
+#include <stdint.h>
+
+/// An SRWLOCK, or a CONDITION_VARIABLE.
+typedef struct esk_lock {
+    void *state;
+} esk_lock, esk_signal;
+
+typedef struct esk_thread {
+    uintptr_t handle;
+    void *(*run)(void *);
+    void *argument;
+} esk_thread;
 #else
 #include <pthread.h>
 
@@ -29,7 +42,7 @@ void esk_signal_destroy(esk_signal *signal);
 void esk_signal_wait(esk_signal *signal, esk_lock *lock);
 void esk_signal_all(esk_signal *signal);
 
-/// Whether the thread started.
+/// Whether the thread started. `thread` must stay where it is until it is joined.
 bool esk_thread_start(esk_thread *thread, void *(*run)(void *), void *argument);
 void esk_thread_join(esk_thread thread);
 
