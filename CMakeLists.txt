@@ -41,6 +41,9 @@ add_compile_definitions(ESK_CONTRACTION_IS_OFF)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 -Wundef
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                     $<$<BOOL:${ESKER_WERROR}>:-Werror>)
+if(MINGW)
+  add_compile_options(-Wno-float-conversion) # Its isnan and isfinite set that off.
+endif()
 
 # The sources of the named folders under src/.
 function(esker_sources variable)
@@ -55,11 +58,11 @@ add_library(esker STATIC ${core_sources})
 target_include_directories(esker PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                  PRIVATE src ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(esker PRIVATE m)
-if(ESKER_THREADS)
+if(NOT ESKER_THREADS)
+  target_compile_definitions(esker PUBLIC $<BUILD_INTERFACE:ESK_NO_THREADS>)
+elseif(NOT WIN32)
   find_package(Threads REQUIRED)
   target_link_libraries(esker PRIVATE Threads::Threads)
-else()
-  target_compile_definitions(esker PUBLIC $<BUILD_INTERFACE:ESK_NO_THREADS>)
 endif()
 
 # The same objects as a shared library. Someone else's build links it only if they ask for it.
@@ -72,6 +75,9 @@ if(has_shared_libraries)
                         EXCLUDE_FROM_ALL $<NOT:$<OR:$<BOOL:${PROJECT_IS_TOP_LEVEL}>,$<BOOL:${ESKER_INSTALL}>>>)
   target_include_directories(esker-shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(esker-shared PRIVATE $<TARGET_PROPERTY:esker,LINK_LIBRARIES>)
+endif()
+if(WIN32)
+  include(cmake/windows.cmake)
 endif()
 if(has_shared_libraries AND BUILD_SHARED_LIBS)
   add_library(esker::esker ALIAS esker-shared)

@@ -28,6 +28,13 @@ add_executable(esker-cli ${PROJECT_SOURCE_DIR}/apps/cli/main.c)
 set_target_properties(esker-cli PROPERTIES OUTPUT_NAME esker)
 target_link_libraries(esker-cli PRIVATE esker-commands)
 
+if(WIN32)
+  target_link_options(esker-cli PRIVATE LINKER:--stack,8388608) # As on Linux.
+  if(ESKER_MPI OR ESKER_VIEWER)
+    message(FATAL_ERROR "The viewer and esker-mpi are not available on Windows")
+  endif()
+  set(ESKER_SERVER OFF)
+endif()
 if(ESKER_SERVER)
   add_subdirectory(apps/serve)
 endif()

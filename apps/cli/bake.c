@@ -2,9 +2,9 @@
 #include "batch.h"
 #include "mesh_options.h"
 #include "output.h"
+#include "system.h"
 #include "window.h"
 
-#include <signal.h>
 #include <strings.h>
 
 /// A map leaves out what is smaller than this many pixels, which would only speckle it.
@@ -89,7 +89,7 @@ static esk_status write_files(const cli_call *call, const file_command *command,
     file_reports reports = {.call = call, .is_map = is_map};
     const esk_bake_request request = request_of(call);
     const double detail_steps = is_map && !call->given[OPTION_DETAIL] ? MAP_DETAIL_STEPS : 0;
-    (void)signal(SIGPIPE, SIG_IGN);
+    survive_broken_pipes();
     TRY(call->is_batch ? run_batch(&reports, request, detail_steps, error)
                        : run_once(command, &reports, request, detail_steps, error));
     if (request.has_range && !reports.used_range)

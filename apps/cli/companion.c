@@ -1,20 +1,26 @@
 #include "companion.h"
 
+#include "system.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 bool path_beside_program(const cli_call *call, const char *name, char path[PATH_MAX]) {
-    char own[PATH_MAX];
-    if (!realpath("/proc/self/exe", own) && !(strchr(call->program, '/') && realpath(call->program, own)))
-        return false;
-    *strrchr(own, '/') = '\0';
-    return snprintf(path, PATH_MAX, "%s/%s", own, name) < PATH_MAX;
+    char *own = path_of_program(call->program);
+    const bool is_found = own && snprintf(path, PATH_MAX, "%.*s%s", (int)(last_part(own) - own), own, name) < PATH_MAX;
+    free(own);
+    return is_found;
 }
 
-esk_status start_companion(const cli_call *call, const char *name, const char *advice, esk_error *error) {
+esk_status start_companion(const cli_call *call, const char *name, const char *command_to_build, const char *instead,
+                           esk_error *error) {
+    if (!has_companions) {
+        set_failure(error, ESK_ERROR_WRITE, "%s is not available on Windows: run it on Linux, or under WSL\n%s", name,
+                    instead);
+        return error->status;
+    }
     size_t count = 0;
     while (call->typed[count])
         count++;
@@ -30,17 +36,18 @@ esk_status start_companion(const cli_call *call, const char *name, const char *a
     *next = NULL;
     char path[PATH_MAX];
     if (path_beside_program(call, name, path))
-        execv(path, words);
-    execvp(name, words);
-    set_failure(error, ESK_ERROR_WRITE, "cannot start %s: %s\n%s", name, strerror(errno), advice);
+        become_program(path, words);
+    become_program(name, words);
+    set_failure(error, ESK_ERROR_WRITE, "cannot start %s: %s\n'%s' builds it; %s", name, strerror(errno),
+                command_to_build, instead);
     free(words);
     return error->status;
 }
 
 esk_status run_view(const cli_call *call, esk_error *error) {
-    return start_companion(call, "esker-view", "'make view' builds it; 'esker map' draws a world without it", error);
+    return start_companion(call, "esker-view", "make view", "'esker map' draws a world without it", error);
 }
 
 esk_status run_serve(const cli_call *call, esk_error *error) {
-    return start_companion(call, "esker-serve", "'make' builds it; 'esker tiles' writes tiles without it", error);
+    return start_companion(call, "esker-serve", "make", "'esker tiles' writes tiles without it", error);
 }

@@ -8,10 +8,10 @@
 #include "option_values.h"
 #include "output.h"
 #include "progress.h"
+#include "system.h"
 #include "terminal.h"
 
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 
 static esk_status read_count(const char *text, int most, int *count, esk_error *error) {
@@ -127,7 +127,7 @@ static esk_status save_dungeon(const cli_call *call, const esk_dungeon *dungeon,
                                      .progress = begin_progress(&bar, "writing", call->given[OPTION_QUIET]),
                                      .written = report_dungeon_file,
                                      .user = (void *)call};
-    (void)signal(SIGPIPE, SIG_IGN);
+    survive_broken_pipes();
     const esk_status status = esk_write_dungeon(dungeon, &files, error);
     end_progress(&bar);
     free((void *)paths);

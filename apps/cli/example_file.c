@@ -1,5 +1,7 @@
 #include "example_file.h"
 
+#include "system.h"
+
 #include <esker/io.h>
 
 #include <stdio.h>
@@ -10,7 +12,7 @@
 
 static bool is_shallow_png(const char *path) {
     unsigned char head[PNG_DEPTH_BYTE + 1];
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_to_read(path);
     const bool is_read = file && fread(head, sizeof head, 1, file) == 1;
     if (file)
         (void)fclose(file);
@@ -26,7 +28,7 @@ static void leave_out_place(const char *path, esk_error *error) {
 }
 
 static esk_status open_sketch(const char *path, const esk_world_options *given, esk_world **example, esk_error *error) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = last_part(path);
     if (strpbrk(name, "\"\\\n") || strlen(name) > FILENAME_MAX)
         return REFUSE(error, "a recipe cannot spell the name '%.200s'; rename the file", name);
     char recipe[FILENAME_MAX + 80];

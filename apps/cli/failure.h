@@ -5,7 +5,12 @@
 #include <esker/base.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#if defined(__clang__)
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else // MinGW would take the plain name for Microsoft's old printf.
+#define PRINTF_LIKE(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#endif
 
 /// Returns from the calling function if `call` fails.
 #define TRY(call)                        \

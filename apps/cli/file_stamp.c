@@ -1,19 +1,12 @@
 #include "file_stamp.h"
 
+#include "system.h"
+
 #include <string.h>
-#include <sys/stat.h>
 
-#ifdef __APPLE__
-#define st_ctim st_ctimespec
-#endif
-
-/// The time is of the last change of any kind, which no program can set back.
 static file_stamp stamp_of(const char *path) {
-    struct stat found;
-    if (stat(path, &found) != 0)
-        return (file_stamp){0};
-    return (file_stamp){found.st_ino, (uint64_t)found.st_size, (uint64_t)found.st_ctim.tv_sec,
-                        (uint64_t)found.st_ctim.tv_nsec};
+    const path_facts found = look_at(path);
+    return (file_stamp){found.number, found.size, found.seconds, found.nanoseconds};
 }
 
 static bool are_alike(file_stamp a, file_stamp b) {

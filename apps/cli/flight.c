@@ -3,6 +3,7 @@
 #include "columns.h"
 #include "lines.h"
 #include "render_options.h"
+#include "system.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -149,7 +150,7 @@ static esk_status read_flight_lines(flight_reader *reader, FILE *file, esk_error
 }
 
 esk_status read_flight(const char *path, flight *read, esk_error *error) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_to_read(path);
     if (!file)
         return REFUSE(error, "cannot read '%.200s': %s", path, strerror(errno));
     flight_reader *reader = memset(resize(NULL, 1, sizeof *reader), 0, sizeof *reader);

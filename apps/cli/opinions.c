@@ -3,13 +3,13 @@
 #include "columns.h"
 #include "lines.h"
 #include "option_values.h"
+#include "system.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define NO_COLUMN SIZE_MAX
 
@@ -161,12 +161,11 @@ static esk_status name_judged_world(const opinion_reader *reader, char *cell, ju
         world->has_seed = true;
         return read_whole_number(cell, UINT64_MAX, &world->seed, error);
     }
-    const char *slash = strrchr(reader->path, '/');
-    const int folder = slash && *cell != '/' ? (int)(slash + 1 - reader->path) : 0;
+    const int folder = is_from_root(cell) ? 0 : (int)(last_part(reader->path) - reader->path);
     const size_t size = (size_t)folder + strlen(cell) + 1;
     world->file = resize(NULL, size, 1);
     (void)snprintf(world->file, size, "%.*s%s", folder, reader->path, cell);
-    if (access(world->file, F_OK) == 0)
+    if (look_at(world->file).kind != FILE_IS_MISSING)
         return ESK_OK;
     return REFUSE(error, "'%.200s' is neither a seed nor a recipe file%s", cell,
                   fraction > cell ? "; a spreadsheet rounds or groups a long seed unless its column is text" : "");
@@ -285,7 +284,7 @@ esk_status read_opinions(const char *path, const esk_world *base, opinion_table 
     opinion_reader *reader = memset(resize(NULL, 1, sizeof *reader), 0, sizeof *reader);
     reader->path = path, reader->base = base, reader->table = table;
     reader->cutter.take = take_opinion_line, reader->cutter.user = reader;
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_to_read(path);
     const esk_status status = read_opinion_file(reader, file, error);
     if (file)
         (void)fclose(file);

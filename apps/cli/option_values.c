@@ -1,6 +1,7 @@
 #include "option_values.h"
 
 #include "fields.h"
+#include "system.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 /// Reads digits alone, where strtoull would also take spaces and a sign, and moves `*text` past them.
 static bool take_whole_number(const char **text, uint64_t most, uint64_t *number) {
@@ -51,8 +51,8 @@ static esk_status find_encoding(const char *text, esk_encoding *encoding, esk_er
 }
 
 esk_status read_output(cli_call *call, char *text, esk_error *error) {
-    // A path such as out/seed=3.png has no layer in it, and ./ makes any path one of those.
-    const size_t length = strcspn(text, "=/");
+    // A path such as out/seed=3.png or C:\seed=3.png has no layer in it, and ./ makes any path one of those.
+    const size_t length = strcspn(text, "=/\\");
     esk_output output = {.path = text};
     if (text[length] == '=' && length > 0) {
         text[length] = '\0';
@@ -211,8 +211,8 @@ esk_status read_edits(cli_call *call, char *text, esk_error *error) {
 }
 
 esk_status read_cache(cli_call *call, char *text, esk_error *error) {
-    struct stat found;
-    if (stat(text, &found) == 0 && !S_ISDIR(found.st_mode))
+    const path_kind kind = look_at(text).kind;
+    if (kind != FILE_IS_MISSING && kind != FILE_IS_FOLDER)
         return REFUSE(error, "'%.200s' is not a folder", text);
     return read_path(text, &call->cache_folder, error);
 }

@@ -1,13 +1,12 @@
 #include "output.h"
 
 #include "json.h"
+#include "system.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define LINE_WIDTH 80
 
@@ -80,18 +79,17 @@ esk_status flush_results(esk_error *error) {
 
 /// Control characters in a name or a file must not reach the terminal as commands.
 static void print_message(const char *prefix, const char *message) {
-    char *shown = resize(NULL, strlen(message) + 1, 1), *end = shown;
+    const size_t size = strlen(prefix) + strlen(message) + 2;
+    char *shown = resize(NULL, size, 1), *end = shown + snprintf(shown, size, "%s", prefix);
     for (; *message; message++)
         *end++ = (char)((unsigned char)*message < ' ' && *message != '\n' && *message != '\t' ? '?' : *message);
-    *end = '\0';
-    (void)fprintf(stderr, "%s%s\n", prefix, shown);
+    *end++ = '\n';
+    (void)fwrite(shown, 1, (size_t)(end - shown), stderr); // In one piece, which fprintf does not promise.
     free(shown);
 }
 
 esk_status keep_off_json(const char *path, esk_error *error) {
-    struct stat file, output;
-    if (json_results() && stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 && !S_ISCHR(file.st_mode) &&
-        file.st_dev == output.st_dev && file.st_ino == output.st_ino)
+    if (json_results() && look_at_output().kind != FILE_IS_DEVICE && are_one_file(look_at(path), look_at_output()))
         return REFUSE(error, "cannot write '%s': it is standard output, which --json needs", path);
     return ESK_OK;
 }

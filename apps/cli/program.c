@@ -2,21 +2,11 @@
 
 #include "output.h"
 #include "progress.h"
+#include "system.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-/// If a standard stream was closed, the next file opened would take its place and receive the messages. A descriptor
-/// that is open the wrong way holds the place, and still fails when used.
-static void hold_closed_streams(void) {
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0)
-            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-}
 
 esk_status apply_edits(const char *path, esk_world **world, esk_error *error) {
     esk_edits *edits = NULL;
@@ -95,17 +85,16 @@ static char **copy_words(char *const *words, size_t *count) {
         bytes += sizeof *words + strlen(words[*count]) + 1;
     char **copy = resize(NULL, bytes, 1), *text = (char *)(copy + *count + 1);
     for (size_t n = 0; n < *count; n++) {
-        copy[n] = text;
-        text = stpcpy(text, words[n]) + 1;
+        const size_t size = strlen(words[n]) + 1;
+        copy[n] = memcpy(text, words[n], size);
+        text += size;
     }
     copy[*count] = NULL;
     return copy;
 }
 
 int run_program(const char *name, char *const *words, command_runner *run) {
-    hold_closed_streams();
-    (void)signal(SIGXFSZ, SIG_IGN); // So that a limit on the size of files is an error like any other.
-
+    prepare_process();
     cli_call call;
     esk_error error = {0};
     size_t count;

@@ -1,14 +1,8 @@
 #include "progress.h"
 
-#include "failure.h"
-
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 /// Seconds before the bar appears, so that quick work shows none, and between its redrawings.
 #define BAR_DELAY 0.5
@@ -16,29 +10,6 @@
 #define BAR_WIDTH 30
 
 #define ERASE_LINE "\r\033[K"
-
-static atomic_int caught_signal;
-
-static void catch_signal(int number) {
-    atomic_store(&caught_signal, number);
-}
-
-void catch_interruptions(void) {
-    static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t n = 0; n < COUNT(interruptions); n++) {
-        // Without SA_RESTART, so that a wait on a pipe ends too. A signal that the parent ignores stays ignored.
-        struct sigaction action = {.sa_handler = catch_signal}, before;
-        sigemptyset(&action.sa_mask);
-        if (sigaction(interruptions[n], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(interruptions[n], &action, NULL);
-    }
-}
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static void draw_bar(progress_bar *bar, double done) {
     const double now = seconds_now();
@@ -62,7 +33,7 @@ static bool report_progress(void *user, double done) {
 
 esk_progress begin_progress(progress_bar *bar, const char *label, bool is_quiet) {
     const char *terminal = getenv("TERM");
-    const bool is_watched = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    const bool is_watched = is_terminal(stderr) && !(terminal && strcmp(terminal, "dumb") == 0);
     *bar = (progress_bar){.label = is_watched && !is_quiet ? label : NULL, .began = seconds_now()};
     catch_interruptions();
     return (esk_progress){report_progress, bar};
@@ -72,16 +43,4 @@ void end_progress(progress_bar *bar) {
     if (bar->is_visible)
         (void)fputs(ERASE_LINE, stderr);
     bar->is_visible = false;
-}
-
-bool was_interrupted(void) {
-    return atomic_load(&caught_signal) != 0;
-}
-
-void pass_on_interruption(void) {
-    const int number = atomic_load(&caught_signal);
-    if (number == 0)
-        return;
-    (void)signal(number, SIG_DFL);
-    (void)raise(number);
 }

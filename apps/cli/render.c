@@ -4,9 +4,9 @@
 #include "json.h"
 #include "numbers.h"
 #include "output.h"
+#include "system.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,8 +119,8 @@ static esk_status settle_view(render_run *run, esk_error *error) {
 
 /// The frame's number goes in place of the mark, or else before the extension. The caller frees it.
 static char *numbered_path(const char *path, size_t frame, size_t frames) {
-    const char *mark = strstr(path, FRAME_MARK), *dot = strrchr(path, '.');
-    const char *cut = dot && !strchr(dot, '/') ? dot : path + strlen(path);
+    const char *mark = strstr(path, FRAME_MARK), *dot = strrchr(last_part(path), '.');
+    const char *cut = dot ? dot : path + strlen(path);
     const size_t size = strlen(path) + 32;
     char *numbered = resize(NULL, size, 1);
     (void)snprintf(numbered, size, "%.*s%s%0*zu%s", (int)((mark ? mark : cut) - path), path, mark ? "" : "_",
@@ -230,7 +230,7 @@ esk_status run_render(const cli_call *call, esk_error *error) {
     run.picture.ground_step = call->window.step, run.picture.is_bare = call->given[OPTION_BARE];
     if (!call->given[OPTION_SKY] && is_airless(call->world))
         run.picture.sky = ESK_SKY_SPACE;
-    (void)signal(SIGPIPE, SIG_IGN);
+    survive_broken_pipes();
     run.progress = begin_progress(&run.reports.bar, "rendering", call->given[OPTION_QUIET]);
     const esk_status status = render_frames(&run, error);
     end_progress(&run.reports.bar);

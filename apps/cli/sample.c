@@ -5,12 +5,12 @@
 #include "numbers.h"
 #include "output.h"
 #include "points.h"
+#include "system.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define BATCH_POINTS 8192
 #define READ_BYTES 65536
@@ -80,11 +80,11 @@ static esk_status take_point_line(void *user, char *line, esk_error *error) {
 
 /// Answers all that has arrived before it waits for more, so that another program can hold a conversation with it.
 static esk_status sample_input(sampler *run, esk_error *error) {
-    if (isatty(STDIN_FILENO) && !run->call->given[OPTION_QUIET])
-        tell("Type points as X,Y, one a line; Ctrl-D ends.");
-    for (ssize_t size = 1; size > 0;) {
+    if (is_terminal(stdin) && !run->call->given[OPTION_QUIET])
+        tell("Type points as X,Y, one a line; %s ends.", end_of_input_keys);
+    for (int64_t size = 1; size > 0;) {
         uint8_t bytes[READ_BYTES];
-        size = read(STDIN_FILENO, bytes, sizeof bytes);
+        size = read_input(bytes, sizeof bytes);
         if (size < 0)
             return REFUSE(error, "cannot read standard input: %s", strerror(errno));
         esk_error fault;

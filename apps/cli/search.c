@@ -5,10 +5,10 @@
 #include "kept_input.h"
 #include "output.h"
 #include "progress.h"
+#include "system.h"
 #include "taste_file.h"
 #include "window.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -73,7 +73,7 @@ static void warn_if_unreadable(const char *path) {
 
 static esk_status hand_over_findings(const cli_call *call, const esk_grid *window, const esk_findings *findings,
                                      const search_files *files, const esk_found_files *outputs, esk_error *error) {
-    (void)signal(SIGPIPE, SIG_IGN);
+    survive_broken_pipes();
     progress_bar bar;
     esk_grid watched = *window;
     watched.progress = begin_progress(&bar, "drawing", call->given[OPTION_QUIET]);

@@ -1,6 +1,7 @@
 #include "taste_file.h"
 
 #include "json.h"
+#include "system.h"
 
 #include <esker/io.h>
 
@@ -86,7 +87,7 @@ static esk_status read_taste(const char *text, esk_taste *taste, esk_error *erro
 
 esk_status read_taste_file(const char *path, esk_taste *taste, esk_error *error) {
     char *bytes = resize(NULL, LARGEST_TASTE_FILE + 1, 1), *text = resize(NULL, LARGEST_TASTE_FILE + 1, 3);
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_to_read(path);
     const size_t size = file ? fread(bytes, 1, LARGEST_TASTE_FILE + 1, file) : 0;
     esk_status status;
     if (!file || ferror(file))

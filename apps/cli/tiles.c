@@ -157,8 +157,7 @@ static bool is_one_of_several_ranks(void) {
 
 esk_status run_tiles(const cli_call *call, esk_error *error) {
     if (is_one_of_several_ranks() && !call->given[OPTION_SHARD])
-        return start_companion(call, "esker-mpi", "'make mpi' builds it; --shard shares out the work without it",
-                               error);
+        return start_companion(call, "esker-mpi", "make mpi", "--shard shares out the work without it", error);
     esk_tileset *set;
     TRY(plan_tiles(call, &set, error));
     const esk_status status = write_tiles(call, set, fill_alone, 1, error);

@@ -1,6 +1,6 @@
 // libesker-io: a world as the tiles of a web map, one at a time or as a whole pyramid in a folder or an MBTiles file.
 //
-// World metres are the metres of Web Mercator (EPSG:3857), so the world's 0,0 lies at 0°N 0°E. A tile's bytes depend on
+// World metres are the metres of Web Mercator (EPSG:3857), so the world's 0,0 lies at 0N 0E. A tile's bytes depend on
 // its set and its place alone.
 #ifndef ESKER_TILES_H
 #define ESKER_TILES_H

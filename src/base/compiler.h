@@ -2,6 +2,8 @@
 #ifndef ESK_BASE_COMPILER_H
 #define ESK_BASE_COMPILER_H
 
+#include "base/mingw.h"
+
 #include <float.h>
 
 // The same bits on every machine need every operation rounded by itself. The build asks for that too; these lines keep
@@ -39,13 +41,6 @@
 #if defined(_WIN32) && !defined(__clang__)
 // MinGW brings a printf of the standard's, but takes the attribute's plain name for Microsoft's old one.
 #define ESK_PRINTF(format_index, first_argument) __attribute__((format(gnu_printf, format_index, first_argument)))
-
-// On Windows GCC spills wide vectors with aligned moves to a stack that it does not align (its bug 54412). This has the
-// assembler use the unaligned ones, as -Wa,-muse-unaligned-vector-move would, in anyone's build.
-__asm__(".ifndef .Lesk_unaligned\n.set .Lesk_unaligned, 1\n"
-        ".irp kind, ps, pd\n.macro vmova\\kind operands:vararg\nvmovu\\kind \\operands\n.endm\n.endr\n"
-        ".irp bits, , 32, 64\n.macro vmovdqa\\bits operands:vararg\nvmovdqu\\bits \\operands\n.endm\n.endr\n"
-        ".endif");
 #else
 #define ESK_PRINTF(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
 #endif

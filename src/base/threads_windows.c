@@ -66,7 +66,8 @@ static unsigned __stdcall enter_windows_thread(void *started) {
 
 bool esk_thread_start(esk_thread *thread, void *(*run)(void *), void *argument) {
     thread->run = run, thread->argument = argument;
-    thread->handle = _beginthreadex(NULL, WINDOWS_STACK_BYTES, enter_windows_thread, thread, WINDOWS_ONLY_RESERVE, NULL);
+    thread->handle =
+        _beginthreadex(NULL, WINDOWS_STACK_BYTES, enter_windows_thread, thread, WINDOWS_ONLY_RESERVE, NULL);
     return thread->handle != 0;
 }
 

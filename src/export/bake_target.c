@@ -99,7 +99,8 @@ static esk_status check_target_request(const target_bake *bake, const esk_bake_r
 /// Replaces the request's first output with the target's own.
 static esk_status list_target_outputs(target_bake *bake, esk_bake_request *request, esk_error *error) {
     const char *folder = request->outputs->path;
-    bake->folder = esk_arena_print(&bake->arena, error, "%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    bake->folder =
+        esk_arena_print(&bake->arena, error, "%s%s", folder, esk_is_separator(folder[strlen(folder) - 1]) ? "" : "/");
     if (!bake->folder)
         return ESK_ERROR_MEMORY;
     ESK_TRY(list_target_rasters(bake, request->outputs->layer, error));

@@ -93,10 +93,10 @@ static esk_status survey_strip(esk_tile_bake *bake, int64_t index, esk_stage sta
     for (size_t n = 0; n < count; n++)
         bake->is_present[bake->corners[n]] = true;
 
-    uLongf size = compressBound(count);
+    uLongf size = compressBound((uLong)count);
     uint8_t *bytes;
     ESK_TAKE(bytes, size, scratch, error);
-    if (compress2(bytes, &size, bake->corners, count, Z_BEST_SPEED) != Z_OK)
+    if (compress2(bytes, &size, bake->corners, (uLong)count, Z_BEST_SPEED) != Z_OK)
         return ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory while compressing");
     bake->packed[index] = (packed_corners){esk_arena_copy(arena, bytes, size, error), size};
     return bake->packed[index].bytes ? ESK_OK : ESK_ERROR_MEMORY;
@@ -154,8 +154,9 @@ static esk_status write_layer_tiles(esk_tile_bake *bake, int layer, const bool *
     const size_t width = (size_t)bake->job->window.nx;
     for (int index = 0, row = 0; index < bake->strips.count; index++) {
         ESK_TRY(esk_tell_progress(esk_stage_progress(&stage), index / (double)bake->strips.count, error));
-        uLongf size = width * (size_t)bake->strips.rows;
-        if (uncompress(bake->corners + width, &size, bake->packed[index].bytes, bake->packed[index].size) != Z_OK)
+        uLongf size = (uLongf)(width * (size_t)bake->strips.rows);
+        if (uncompress(bake->corners + width, &size, bake->packed[index].bytes, (uLong)bake->packed[index].size) !=
+            Z_OK)
             return ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory while decompressing");
         for (size_t first = index == 0 ? width : 0; first < size; first += width)
             ESK_TRY(write_tile_row(bake, layer, is_called, bake->corners + first, row++, error));
@@ -194,11 +195,10 @@ static esk_status write_map_file(esk_tile_bake *bake, esk_progress progress, esk
         {"step", "float", step.text},    {"west", "float", x.text}, {"south", "float", y.text},
         {"world", "string", info->name}, {"seed", "string", seed},  {"fingerprint", "string", info->fingerprint},
     };
-    const char *slash = strrchr(bake->sheet->path, '/');
     bake->map = (esk_tile_map){
         .width = window->nx - 1,
         .height = window->ny - 1,
-        .sheet = slash ? slash + 1 : bake->sheet->path,
+        .sheet = esk_last_part(bake->sheet->path),
         .terrains = bake->survey.terrains,
         .columns = ESK_SPRITE_COLUMNS,
         .rows = bake->survey.terrain_count + ESK_DETAILS_LAYER,

@@ -1,8 +1,11 @@
 #include "export/batch_index.h"
 
+#include "formats/system.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #define RESULT_COLUMNS "fingerprint,height_min,height_max,range_low,range_high,clipped,not_finite"
 
@@ -82,12 +85,13 @@ esk_status esk_write_batch_index(const esk_batch_plan *plan, const esk_batch_row
 /// A spreadsheet may have saved it again, with other marks between the names.
 static bool is_batch_index(const char *path) {
     char line[4096] = "";
-    FILE *file = fopen(path, "re");
-    if (!file)
+    const int descriptor = esk_open_file(path, ESK_OPEN_READ);
+    if (descriptor < 0)
         return false;
-    const bool is_index = fgets(line, sizeof line, file) && strstr(line, "fingerprint") && strstr(line, "height_min");
-    (void)fclose(file);
-    return is_index;
+    (void)esk_read_some(descriptor, line, sizeof line - 1);
+    close(descriptor);
+    line[strcspn(line, "\n")] = '\0';
+    return strstr(line, "fingerprint") && strstr(line, "height_min");
 }
 
 esk_status esk_check_batch_index(const esk_batch_plan *plan, esk_arena *arena, esk_error *error) {

@@ -2,8 +2,9 @@
 // record_head in hexadecimal, and the others are paths.
 #include "export/batch_journal.h"
 
+#include "formats/system.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,26 +50,26 @@ static esk_digest seal_of(record_head head, const char *paths) {
     for (size_t n = 0; n < HEAD_WORDS; n++)
         esk_digest_word(&seal, head.words[n]);
     for (; *paths; paths = next_string(paths)) {
-        struct stat file = {0};
+        esk_file_facts file;
         esk_digest_text(&seal, paths);
-        esk_digest_word(&seal, stat(paths, &file) == 0);
-        esk_digest_word(&seal, (uint64_t)file.st_size);
-        esk_digest_word(&seal, (uint64_t)file.st_mtim.tv_sec);
-        esk_digest_word(&seal, (uint64_t)file.st_mtim.tv_nsec);
+        esk_digest_word(&seal, esk_look_at(paths, &file));
+        esk_digest_word(&seal, file.size);
+        esk_digest_word(&seal, file.seconds);
+        esk_digest_word(&seal, file.nanoseconds);
     }
     return seal;
 }
 
 static esk_status read_records(esk_journal *journal, int descriptor, esk_arena *arena, esk_error *error) {
-    struct stat file;
-    if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
+    esk_file_facts file;
+    if (!esk_look_at_open(descriptor, &file) || file.kind != ESK_FILE_PLAIN)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the batch's journal, '%s', is not a plain file", journal->path);
-    const off_t size = ESK_MIN(file.st_size, MOST_JOURNAL_BYTES);
+    const size_t size = (size_t)ESK_MIN(file.size, MOST_JOURNAL_BYTES);
     char *records;
-    ESK_TAKE(records, (size_t)size + 2, arena, error); // Zeros end a record that was cut short.
+    ESK_TAKE(records, size + 2, arena, error); // Zeros end a record that was cut short.
     journal->records = records;
-    if (pread(descriptor, records, (size_t)size, file.st_size - size) < 0)
-        return ESK_FAIL(error, ESK_ERROR_READ, "cannot read '%s': %s", journal->path, strerror(errno));
+    if (esk_read_some_at(descriptor, file.size - size, records, size) < 0)
+        return ESK_FAIL(error, ESK_ERROR_READ, "cannot read '%s': %s", journal->path, esk_cause(errno));
     for (const char *text = records; text < records + size; text = next_string(text)) {
         record_head head;
         if (read_head(text, &head))
@@ -78,15 +79,15 @@ static esk_status read_records(esk_journal *journal, int descriptor, esk_arena *
 }
 
 esk_status esk_journal_open(const char *index, esk_journal *journal, esk_arena *arena, esk_error *error) {
-    const char *slash = strrchr(index, '/'), *name = slash ? slash + 1 : index;
+    const char *name = esk_last_part(index);
     *journal = (esk_journal){.path = esk_arena_print(arena, error, "%.*s.%s.done", (int)(name - index), index, name)};
     if (!journal->path)
         return ESK_ERROR_MEMORY;
-    const int descriptor = open(journal->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    const int descriptor = esk_open_file(journal->path, ESK_OPEN_READ_AT_ONCE);
     if (descriptor < 0)
         return errno == ENOENT
                    ? ESK_OK
-                   : ESK_FAIL(error, ESK_ERROR_READ, "cannot read '%s': %s", journal->path, strerror(errno));
+                   : ESK_FAIL(error, ESK_ERROR_READ, "cannot read '%s': %s", journal->path, esk_cause(errno));
     const esk_status status = read_records(journal, descriptor, arena, error);
     close(descriptor);
     return status;
@@ -101,15 +102,12 @@ bool esk_journal_recall(const esk_journal *journal, esk_digest key, esk_batch_re
     return esk_digest_equal(head.seal, seal_of(head, next_string(journal->records + place)));
 }
 
-/// Returns 0 or an errno. The write that follows a short one says why that was short.
+/// Returns 0 or an errno.
 static int append_to_file(const char *path, const char *bytes, size_t size) {
-    const int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    const int descriptor = esk_open_file(path, ESK_OPEN_APPEND);
     if (descriptor < 0)
         return errno;
-    ssize_t count = 0;
-    for (size_t done = 0; done < size && count >= 0; done += (size_t)count)
-        count = write(descriptor, bytes + done, size - done);
-    const int cause = count < 0 ? errno : 0;
+    const int cause = esk_write_all(descriptor, bytes, size) ? 0 : errno;
     return close(descriptor) == 0 || cause != 0 ? cause : errno;
 }
 
@@ -127,5 +125,5 @@ esk_status esk_journal_add(const esk_journal *journal, esk_digest key, const esk
     ESK_TRY(record.status);
     const int cause = append_to_file(journal->path, record.bytes, record.size);
     return cause == 0 ? ESK_OK
-                      : ESK_FAIL(error, ESK_ERROR_WRITE, "cannot write '%s': %s", journal->path, strerror(cause));
+                      : ESK_FAIL(error, ESK_ERROR_WRITE, "cannot write '%s': %s", journal->path, esk_cause(cause));
 }

@@ -184,7 +184,7 @@ static const char *usual_index(const esk_bake_request *bake, esk_arena *arena, e
     const char *path = bake->outputs[0].path;
     int length = 0;
     for (const char *rest = path; *rest && !placeholder_at(rest); rest++)
-        length = *rest == '/' ? (int)(rest - path) + 1 : length;
+        length = esk_is_separator(*rest) ? (int)(rest - path) + 1 : length;
     return esk_arena_print(arena, error, "%.*sindex.csv", length, path);
 }
 

@@ -2,6 +2,7 @@
 #include "export/comparison.h"
 
 #include "base/float_mode.h"
+#include "formats/system.h"
 #include "recipe/source.h"
 
 #include <esker/ops.h>
@@ -9,7 +10,6 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
 
 /// Progress is reported, with the clock stopped, after about this many samples.
 #define SAMPLES_BETWEEN_REPORTS (1 << 22)
@@ -152,15 +152,13 @@ static esk_status time_chunks(const comparing *job, const esk_compared *compared
                               esk_error *error) {
     const int area = compared->result.settings->area, side = compared->result.settings->chunk;
     esk_grid chunk = {.size = sizeof chunk, .nx = side, .ny = side, .nz = 1, .step = 1};
-    const clockid_t watch = job->options.threads == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
-    struct timespec start, end;
-    clock_gettime(watch, &start);
+    double (*const watch)(void) = job->options.threads == 1 ? esk_thread_seconds : esk_wall_seconds;
+    const double start = watch();
     for (int n = first; n < first + count; n++) {
         chunk.i0 = (int64_t)(n % area) * side, chunk.j0 = (int64_t)(n / area) * side;
         ESK_TRY(esk_sample_grid(compared->world, "height", &chunk, job->chunk, error));
     }
-    clock_gettime(watch, &end);
-    *seconds += (double)(end.tv_sec - start.tv_sec) + 1e-9 * (double)(end.tv_nsec - start.tv_nsec);
+    *seconds += watch() - start;
     return ESK_OK;
 }
 

@@ -138,10 +138,9 @@ static esk_status write_dungeon_tile_map(dungeon_job *job, esk_output_file *file
         {"style", "string", esk_dungeon_style_name(dungeon->options.style)},
         {"seed", "string", seed},
     };
-    const char *sheet = file[1].path, *slash = strrchr(sheet, '/');
     const esk_tile_map map = {.width = dungeon->plan.width,
                               .height = dungeon->plan.height,
-                              .sheet = slash ? slash + 1 : sheet,
+                              .sheet = esk_last_part(file[1].path),
                               .columns = ESK_DUNGEON_TILES,
                               .rows = 1,
                               .free_layer_id = 3,

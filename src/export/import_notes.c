@@ -1,5 +1,6 @@
 #include "export/import_notes.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define TYPED_DIGITS 12
@@ -33,7 +34,7 @@ void esk_note_numbers(esk_import_notes *notes, const char *name, const double *n
     char text[ESK_COUNT(setting.numbers) * (sizeof(esk_decimal) + 2)], *end = text;
     for (int n = 0; n < count; n++) {
         setting.numbers[n] = numbers[n] == 0 ? 0 : numbers[n];
-        end = stpcpy(stpcpy(end, n > 0 ? ", " : ""), esk_typed(numbers[n]).text);
+        end += snprintf(end, (size_t)(text + sizeof text - end), "%s%s", n > 0 ? ", " : "", esk_typed(numbers[n]).text);
     }
     setting.text = text;
     add_setting(notes, setting);

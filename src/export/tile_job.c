@@ -1,12 +1,12 @@
 // Filling an output with a set's tiles, block by block, and guessing beforehand what that will take.
 #include "base/hash.h"
 #include "export/tileset.h"
+#include "formats/system.h"
 #include "formats/tile_archive.h"
 #include "scene/window.h"
 #include "world/world.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 /// The most blocks that an estimate makes.
 #define MOST_TRIAL_BLOCKS 32
@@ -61,12 +61,6 @@ typedef struct tile_trial {
     esk_progress progress;
 } tile_trial;
 
-static double wall_seconds(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static esk_status weigh_tile(void *user, esk_web_tile tile, const void *bytes, size_t size, esk_error *error) {
     (void)tile, (void)bytes, (void)error;
     tile_trial *trial = user;
@@ -77,7 +71,7 @@ static esk_status weigh_tile(void *user, esk_web_tile tile, const void *bytes, s
 static bool report_trial(void *user, double done) {
     (void)done;
     const tile_trial *trial = user;
-    const double share = (wall_seconds() - trial->began) / trial->seconds;
+    const double share = (esk_wall_seconds() - trial->began) / trial->seconds;
     return esk_tell_progress(trial->progress, ESK_MIN(share, 1), NULL) == ESK_OK;
 }
 
@@ -93,7 +87,7 @@ static esk_status try_blocks(const esk_tileset *set, esk_tile_shard shard, tile_
         for (int k = 0; k < span.columns * span.rows; k++)
             want_tile(&block, esk_span_tile(span, k));
         ESK_TRY(esk_tileset_make_block(set, &block, (esk_progress){report_trial, trial}, weigh_tile, trial, error));
-        if (wall_seconds() - trial->began >= trial->seconds)
+        if (esk_wall_seconds() - trial->began >= trial->seconds)
             break;
     }
     return ESK_OK;
@@ -108,11 +102,11 @@ esk_status esk_estimate_tiles(const esk_tileset *set, esk_tile_shard shard, doub
     if (!(seconds > 0) || estimate->tiles == 0)
         return ESK_OK;
     ESK_TRY(esk_prepare_tileset(set, (esk_progress){0}, error));
-    tile_trial trial = {.began = wall_seconds(), .seconds = seconds, .progress = progress};
+    tile_trial trial = {.began = esk_wall_seconds(), .seconds = seconds, .progress = progress};
     ESK_TRY(try_blocks(set, shard, &trial, error));
     estimate->measured = trial.tiles;
     const double scale = (double)estimate->tiles / (double)estimate->measured;
-    estimate->seconds = scale * (wall_seconds() - trial.began), estimate->bytes = scale * (double)trial.bytes;
+    estimate->seconds = scale * (esk_wall_seconds() - trial.began), estimate->bytes = scale * (double)trial.bytes;
     return ESK_OK;
 }
 

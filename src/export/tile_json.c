@@ -1,14 +1,14 @@
 // A set of web tiles as TileJSON 3.0.
 #include "base/float_mode.h"
 #include "export/tileset.h"
+#include "formats/system.h"
 #include "formats/tile_manifest.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 json_t *esk_web_name(const esk_world *world) {
-    const char *path = esk_world_describe(world)->name, *slash = strrchr(path, '/');
-    json_t *name = json_string(slash ? slash + 1 : path);
+    json_t *name = json_string(esk_last_part(esk_world_describe(world)->name));
     return name ? name : json_string("world");
 }
 

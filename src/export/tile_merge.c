@@ -1,9 +1,9 @@
 // Merging outputs of web tiles: one pass to see that none is missing, and one to copy them.
+#include "formats/system.h"
 #include "formats/tile_archive.h"
 #include "scene/window.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 /// The share of the progress that the first pass stands for.
 #define CENSUS_SHARE 0.1
@@ -74,8 +74,8 @@ static esk_status walk_merged_tiles(tile_merge *merge, merge_step *step, esk_sta
 }
 
 static bool are_one_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    esk_file_facts a, b;
+    return esk_look_at(first, &a) && esk_look_at(second, &b) && esk_are_one_file(&a, &b);
 }
 
 static esk_status open_parts(tile_merge *merge, const char *const *paths, size_t count, const char *output,

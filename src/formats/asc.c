@@ -46,8 +46,11 @@ static esk_status begin_asc(esk_raster *raster, esk_arena *arena, esk_error *err
 /// to it. Returns the end of the text.
 static char *spell_sample(char *end, float value) {
     double digits = fabs((double)value);
-    if (!(digits >= 1 && digits < 1e9))
-        return stpcpy(end, esk_decimal_to(isfinite(value) ? value : ASC_NO_DATA, FLT_DECIMAL_DIG).text);
+    if (!(digits >= 1 && digits < 1e9)) {
+        const esk_decimal spelt = esk_decimal_to(isfinite(value) ? value : ASC_NO_DATA, FLT_DECIMAL_DIG);
+        const size_t length = strlen(spelt.text);
+        return (char *)memcpy(end, spelt.text, length + 1) + length;
+    }
     int whole = FLT_DECIMAL_DIG;
     for (; digits < 1e8; whole--)
         digits *= 10; // Exact: 24 bits and eight factors of 5 fit in a double.

@@ -27,7 +27,7 @@ static bool is_set_again(const esk_world_options *options, size_t index) {
 
 /// Writes the recipe, and leaves in `options` the overrides that it did not take.
 static esk_status write_elevation_recipe(esk_world_options *options, esk_text *recipe) {
-    const char *slash = strrchr(options->name, '/'), *name = slash ? slash + 1 : options->name;
+    const char *name = esk_last_part(options->name);
     const char quote = strchr(name, '"') ? '\'' : '"';
     if (strchr(name, quote) || strchr(name, '\\'))
         return ESK_UNREADABLE(recipe->error, options->name, "a recipe cannot spell that name; rename the file");

@@ -9,8 +9,6 @@
 #include <esker/io.h>
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,37 +21,36 @@
 typedef struct folder_store {
     esk_store store;
     esk_memory memory;
-    char folder[PATH_MAX]; ///< From the root, in case the host changes its current folder.
+    esk_path folder; ///< From the root, in case the host changes its current folder.
     esk_lock lock;
     esk_error first_loss; ///< Under the lock.
 } folder_store;
 
-static bool path_of_record(const folder_store *store, const char *name, char path[PATH_MAX]) {
+static bool path_of_record(const folder_store *store, const char *name, char path[ESK_PATH_ROOM]) {
     return strspn(name, "0123456789abcdef") == RECORD_NAME_DIGITS && name[RECORD_NAME_DIGITS] == '\0' &&
-           snprintf(path, PATH_MAX, "%s/%.2s/%s", store->folder, name, name) < PATH_MAX;
+           snprintf(path, ESK_PATH_ROOM, "%s/%.2s/%s", store->folder.text, name, name) < ESK_PATH_ROOM;
 }
 
 static bool read_exactly(int descriptor, char *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        const ssize_t count = read(descriptor, bytes + done, size - done);
-        if (count == 0 || (count < 0 && errno != EINTR))
+        const int64_t count = esk_read_some(descriptor, bytes + done, size - done);
+        if (count <= 0)
             return false;
-        done += (size_t)ESK_MAX(count, 0);
+        done += (size_t)count;
     }
     return true;
 }
 
 static size_t get_record(void *user, const char *name, void *bytes, size_t room) {
-    char path[PATH_MAX];
+    char path[ESK_PATH_ROOM];
     // A pipe in a record's place must not block.
-    const int descriptor =
-        path_of_record(user, name, path) ? open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC) : -1;
+    const int descriptor = path_of_record(user, name, path) ? esk_open_file(path, ESK_OPEN_READ_OWN) : -1;
     if (descriptor < 0)
         return 0;
-    struct stat file;
+    esk_file_facts file;
     const bool is_record =
-        fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) && file.st_size <= ESK_MAX_RECORD_BYTES;
-    size_t size = is_record ? (size_t)file.st_size : 0;
+        esk_look_at_open(descriptor, &file) && file.kind == ESK_FILE_PLAIN && file.size <= ESK_MAX_RECORD_BYTES;
+    size_t size = is_record ? (size_t)file.size : 0;
     if (size <= room && !read_exactly(descriptor, bytes, size))
         size = 0;
     close(descriptor);
@@ -64,7 +61,7 @@ static size_t get_record(void *user, const char *name, void *bytes, size_t room)
 static void make_parent_folder(char *path) {
     char *slash = strrchr(path, '/');
     *slash = '\0';
-    (void)mkdir(path, 0777);
+    (void)esk_make_folder(path);
     *slash = '/';
 }
 
@@ -83,10 +80,10 @@ static esk_status write_record(esk_output_file *file, char *path, const void *by
 
 static void put_record(void *user, const char *name, const void *bytes, size_t size) {
     folder_store *store = user;
-    char path[PATH_MAX];
+    char path[ESK_PATH_ROOM];
     if (!path_of_record(store, name, path))
         return;
-    (void)mkdir(store->folder, 0777); // It may have been deleted.
+    (void)esk_make_folder(store->folder.text); // It may have been deleted.
     esk_arena arena = {.memory = &store->memory};
     esk_output_file file;
     esk_error error;
@@ -105,20 +102,20 @@ static esk_status refuse_folder(const char *folder, int cause, esk_error *error)
 }
 
 /// Makes each folder along a path, and finds its name from the root.
-static esk_status make_folders(const char *folder, char whole[PATH_MAX], esk_error *error) {
+static esk_status make_folders(const char *folder, esk_path *whole, esk_error *error) {
     esk_made_folders made;
     const int cause = esk_make_folders(folder, strlen(folder), &made);
     if (cause != 0)
         return refuse_folder(folder, cause, error);
-    if (!realpath(folder, whole))
+    if (!esk_whole_path(folder, whole))
         return refuse_folder(folder, errno, error);
-    return strlen(whole) < PATH_MAX - RECORD_PATH_ROOM ? ESK_OK : refuse_folder(folder, ENAMETOOLONG, error);
+    return strlen(whole->text) < ESK_PATH_ROOM - RECORD_PATH_ROOM ? ESK_OK : refuse_folder(folder, ENAMETOOLONG, error);
 }
 
 /// Permissions do not tell the whole story, so this begins a file and drops it.
 static esk_status try_writing(folder_store *store, const char *folder, esk_error *error) {
     esk_arena arena = {.memory = &store->memory};
-    esk_output_file file = {.path = folder, .folder = esk_arena_print(&arena, error, "%s/", store->folder)};
+    esk_output_file file = {.path = folder, .folder = esk_arena_print(&arena, error, "%s/", store->folder.text)};
     const esk_status status = file.folder ? esk_output_open(&file, 0, &arena, error) : ESK_ERROR_MEMORY;
     esk_output_discard(&file);
     esk_arena_clear(&arena);
@@ -137,7 +134,7 @@ esk_status esk_folder_store_open(const char *folder, esk_store **store, esk_erro
     made->store = (esk_store){get_record, put_record, made};
     esk_memory_init(&made->memory, NULL, 0);
     esk_lock_init(&made->lock);
-    esk_status status = make_folders(folder, made->folder, error);
+    esk_status status = make_folders(folder, &made->folder, error);
     if (status == ESK_OK)
         status = try_writing(made, folder, error);
     if (status == ESK_OK)

@@ -1,5 +1,6 @@
 #include "formats/font.h"
 
+#include "formats/system.h"
 #include "recipe/source.h"
 
 #include <errno.h>
@@ -15,20 +16,23 @@
 #define CAPITAL_HEIGHT 0.7
 #define USUAL_ADVANCE 0.5
 
+#define LARGEST_FONT_BYTES (256 << 20)
+
 struct esk_font {
     FT_Library library;
     FT_Face face;
+    FT_Byte *bytes;     ///< The file.
     char families[128]; ///< As CSS lists them.
 };
 
-/// Where Debian, Fedora, Arch, Alpine, FreeBSD, macOS and Windows keep their fonts. Each sort stands in for the one
-/// before.
+/// Where Debian, Fedora, Arch, Alpine, FreeBSD, macOS and Windows keep their fonts. The last are within WINDIR. Each
+/// sort stands in for the one before.
 static const char *const system_fonts[] = {
     "/usr/share/fonts/opentype/ebgaramond/EBGaramond12-Italic.otf",
     "/usr/share/fonts/truetype/liberation/LiberationSerif-Italic.ttf",
     "/usr/share/fonts/liberation-serif/LiberationSerif-Italic.ttf",
     "/System/Library/Fonts/Supplemental/Georgia Italic.ttf",
-    "C:/Windows/Fonts/georgiai.ttf",
+    "Fonts/georgiai.ttf",
 
     "/usr/share/fonts/opentype/ebgaramond/EBGaramond12-Regular.otf",
     "/usr/share/fonts/truetype/liberation/LiberationSerif-Regular.ttf",
@@ -36,7 +40,7 @@ static const char *const system_fonts[] = {
     "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf",
     "/usr/share/fonts/TTF/DejaVuSerif.ttf",
     "/System/Library/Fonts/Supplemental/Georgia.ttf",
-    "C:/Windows/Fonts/georgia.ttf",
+    "Fonts/georgia.ttf",
 
     "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
     "/usr/share/fonts/truetype/liberation/LiberationSans-Regular.ttf",
@@ -47,14 +51,33 @@ static const char *const system_fonts[] = {
     "/usr/share/fonts/dejavu/DejaVuSans.ttf",
     "/usr/local/share/fonts/dejavu/DejaVuSans.ttf",
     "/System/Library/Fonts/Helvetica.ttc",
-    "C:/Windows/Fonts/arial.ttf",
+    "Fonts/arial.ttf",
 };
 
 static const size_t first_system_fonts[ESK_TYPEFACES] = {
     [ESK_TYPEFACE_ITALIC] = 0, [ESK_TYPEFACE_ROMAN] = 5, [ESK_TYPEFACE_PLAIN] = 12};
 
-static bool load_face(esk_font *font, const char *path) {
-    return FT_New_Face(font->library, path, 0, &font->face) == 0 && FT_IS_SCALABLE(font->face);
+static int open_system_font(const char *path) {
+    const char *windows = getenv("WINDIR");
+    esk_path whole;
+    if (path[0] != '/' && windows && snprintf(whole.text, sizeof whole.text, "%s/%s", windows, path) > 0)
+        return esk_open_file(whole.text, ESK_OPEN_READ_AT_ONCE);
+    return path[0] == '/' ? esk_open_file(path, ESK_OPEN_READ_AT_ONCE) : -1;
+}
+
+/// Reads and closes a file, if it is open. FreeType would not open every name by itself on Windows.
+static bool load_face(esk_font *font, int descriptor) {
+    if (descriptor < 0)
+        return false;
+    FT_Done_Face(font->face);
+    free(font->bytes);
+    esk_file_facts file;
+    const bool fits = esk_look_at_open(descriptor, &file) && file.size > 0 && file.size <= LARGEST_FONT_BYTES;
+    font->face = NULL, font->bytes = fits ? malloc((size_t)file.size) : NULL;
+    const int64_t size = font->bytes ? esk_read_some(descriptor, font->bytes, (size_t)file.size) : 0;
+    close(descriptor);
+    return size > 0 && FT_New_Memory_Face(font->library, font->bytes, (FT_Long)size, 0, &font->face) == 0 &&
+           FT_IS_SCALABLE(font->face);
 }
 
 static void list_families(esk_font *font, esk_typeface typeface) {
@@ -65,30 +88,30 @@ static void list_families(esk_font *font, esk_typeface typeface) {
 
 esk_status esk_font_open(const char *path, esk_typeface typeface, esk_font **font, esk_error *error) {
     *font = NULL;
-    if (path && access(path, R_OK) != 0)
-        return ESK_FAIL(error, ESK_ERROR_READ, "cannot read the font '%s': %s", path, strerror(errno));
     esk_font *made = calloc(1, sizeof *made);
     if (!made || FT_Init_FreeType(&made->library) != 0) {
         free(made);
         return ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory while opening a font");
     }
-    bool is_loaded = path && load_face(made, path);
+    const int descriptor = path ? esk_open_file(path, ESK_OPEN_READ_AT_ONCE) : -1;
+    const char *cause = descriptor < 0 ? esk_cause(errno) : "it is not a font of outlines, such as TrueType";
+    bool is_loaded = load_face(made, descriptor);
     for (size_t n = first_system_fonts[typeface]; !path && !is_loaded && n < ESK_COUNT(system_fonts); n++)
-        is_loaded = load_face(made, system_fonts[n]);
+        is_loaded = load_face(made, open_system_font(system_fonts[n]));
     if (is_loaded) {
         list_families(made, typeface);
         *font = made;
         return ESK_OK;
     }
     esk_font_close(made);
-    return path ? ESK_FAIL(error, ESK_ERROR_READ,
-                           "cannot read the font '%s': it is not a font of outlines, such as TrueType", path)
-                : ESK_OK;
+    return path ? ESK_FAIL(error, ESK_ERROR_READ, "cannot read the font '%s': %s", path, cause) : ESK_OK;
 }
 
 void esk_font_close(esk_font *font) {
-    if (font)
-        FT_Done_FreeType(font->library); // And its faces.
+    if (!font)
+        return;
+    FT_Done_FreeType(font->library); // And its face.
+    free(font->bytes);
     free(font);
 }
 

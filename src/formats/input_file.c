@@ -4,10 +4,8 @@
 #include "recipe/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /// A whole number of this many digits is exact as a double, and so is its power of ten.
@@ -23,19 +21,18 @@ void esk_set_read_error(esk_error *error, esk_status status, const char *path, c
 
 esk_status esk_fail_to_read(const char *path, esk_error *error) {
     const int cause = errno;
-    return ESK_UNREADABLE(error, path, "%s", cause == EISDIR ? "it is a folder" : strerror(cause));
+    return ESK_UNREADABLE(error, path, "%s", cause == EISDIR ? "it is a folder" : esk_cause(cause));
 }
 
 esk_status esk_input_open(const char *path, esk_input_file *file, esk_error *error) {
-    // Without O_NONBLOCK, opening a pipe would wait for its writer.
-    *file = (esk_input_file){.path = path, .descriptor = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC | O_NONBLOCK)};
-    struct stat found;
-    if (file->descriptor < 0 || fstat(file->descriptor, &found) != 0)
+    *file = (esk_input_file){.path = path, .descriptor = esk_open_file(path, ESK_OPEN_READ_AT_ONCE)};
+    esk_file_facts found;
+    if (file->descriptor < 0 || !esk_look_at_open(file->descriptor, &found))
         return esk_fail_to_read(path, error);
-    if (!S_ISREG(found.st_mode))
-        return ESK_UNREADABLE(error, path, "it is a %s", S_ISDIR(found.st_mode) ? "folder" : "pipe or a device");
-    file->size = (uint64_t)found.st_size;
-    file->modified = found.st_mtim;
+    if (found.kind != ESK_FILE_PLAIN)
+        return ESK_UNREADABLE(error, path, "it is a %s", found.kind == ESK_FILE_FOLDER ? "folder" : "pipe or a device");
+    file->size = found.size;
+    file->seconds = found.seconds, file->nanoseconds = found.nanoseconds;
     return file->size > 0 ? ESK_OK : ESK_UNREADABLE(error, path, "it is empty");
 }
 
@@ -47,24 +44,23 @@ void esk_input_close(esk_input_file *file) {
 
 esk_status esk_input_read(const esk_input_file *file, uint64_t offset, void *bytes, size_t size, esk_error *error) {
     for (size_t done = 0; done < size;) {
-        const ssize_t count = offset < file->size
-                                  ? pread(file->descriptor, (char *)bytes + done, size - done, (off_t)(offset + done))
+        const int64_t count = offset < file->size
+                                  ? esk_read_some_at(file->descriptor, offset + done, (char *)bytes + done, size - done)
                                   : 0;
         if (count == 0)
             return ESK_UNREADABLE(error, file->path, "it is cut short");
-        if (count < 0 && errno != EINTR)
+        if (count < 0)
             return esk_fail_to_read(file->path, error);
-        done += (size_t)ESK_MAX(count, 0);
+        done += (size_t)count;
     }
     return ESK_OK;
 }
 
 esk_status esk_input_check_unchanged(const esk_input_file *file, esk_error *error) {
-    struct stat found;
-    if (fstat(file->descriptor, &found) != 0)
+    esk_file_facts found;
+    if (!esk_look_at_open(file->descriptor, &found))
         return esk_fail_to_read(file->path, error);
-    if ((uint64_t)found.st_size != file->size || found.st_mtim.tv_sec != file->modified.tv_sec ||
-        found.st_mtim.tv_nsec != file->modified.tv_nsec)
+    if (found.size != file->size || found.seconds != file->seconds || found.nanoseconds != file->nanoseconds)
         return ESK_UNREADABLE(error, file->path, "it has changed since it was opened");
     return ESK_OK;
 }
@@ -80,7 +76,7 @@ esk_status esk_find_beside(const char *path, const char *extension, esk_arena *a
         for (char *letter = beside + stem; *letter; letter++)
             if (*letter >= 'A')
                 *letter = (char)(is_capital ? *letter & ~' ' : *letter | ' ');
-        *found = access(beside, F_OK) == 0 ? beside : NULL;
+        *found = esk_path_exists(beside) ? beside : NULL;
     }
     return ESK_OK;
 }

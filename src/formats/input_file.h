@@ -3,14 +3,13 @@
 #define ESK_FORMATS_INPUT_FILE_H
 
 #include "base/arena.h"
-
-#include <time.h>
+#include "formats/system.h"
 
 typedef struct esk_input_file {
     const char *path; ///< Borrowed.
     int descriptor;
     uint64_t size;
-    struct timespec modified;
+    uint64_t seconds, nanoseconds; ///< When it was last written to.
 } esk_input_file;
 
 /// Records "cannot read 'path': " and a printf-style cause, and yields the status.

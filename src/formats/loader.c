@@ -7,10 +7,8 @@
 #include <esker/io.h>
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static esk_status fail_to_hold(const char *path, esk_error *error) {
@@ -21,14 +19,14 @@ static esk_status fail_to_hold(const char *path, esk_error *error) {
 /// more.
 static esk_status read_up_to_limit(int descriptor, const char *path, char *bytes, size_t *size, esk_error *error) {
     for (*size = 0; *size <= ESK_MAX_RECIPE_BYTES;) {
-        const ssize_t count = read(descriptor, bytes + *size, ESK_MAX_RECIPE_BYTES + 1 - *size);
+        const int64_t count = esk_read_some(descriptor, bytes + *size, ESK_MAX_RECIPE_BYTES + 1 - *size);
         if (count == 0) {
             bytes[*size] = '\0';
             return ESK_OK;
         }
-        if (count < 0 && errno != EINTR)
+        if (count < 0)
             return esk_fail_to_read(path, error);
-        *size += (size_t)ESK_MAX(count, 0);
+        *size += (size_t)count;
     }
     return ESK_FAIL(error, ESK_ERROR_LIMIT, "cannot read '%s': it is past the limit of %d bytes for a recipe", path,
                     ESK_MAX_RECIPE_BYTES);
@@ -36,7 +34,7 @@ static esk_status read_up_to_limit(int descriptor, const char *path, char *bytes
 
 static esk_status open_text_file(void *user, const char *path, esk_text_file *file, esk_error *error) {
     (void)user;
-    const int descriptor = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+    const int descriptor = esk_open_file(path, ESK_OPEN_READ);
     if (descriptor < 0)
         return esk_fail_to_read(path, error);
     char *bytes = malloc(ESK_MAX_RECIPE_BYTES + 1);
@@ -97,10 +95,10 @@ esk_status esk_world_open(const char *source, const esk_world_options *options, 
     chosen.loader = chosen.loader ? chosen.loader : esk_file_loader();
 
     // A folder does not hide a preset: it is likely where the preset's files go.
-    struct stat found;
-    const bool exists = stat(source, &found) == 0, is_missing = !exists && errno == ENOENT;
+    esk_file_facts found;
+    const bool exists = esk_look_at(source, &found), is_missing = !exists && errno == ENOENT;
     const esk_preset *preset = esk_preset_find(source);
-    if (preset && (!exists || S_ISDIR(found.st_mode)))
+    if (preset && (!exists || found.kind == ESK_FILE_FOLDER))
         return esk_world_create(preset->text, &chosen, world, error);
     if (esk_names_raster(source))
         return esk_open_elevation_world(&chosen, world, error);

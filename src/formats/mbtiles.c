@@ -2,6 +2,7 @@
 // The manifest is the metadata row `esker`. A transaction ends about once a second, which is the most that a kill
 // loses.
 #include "formats/folders.h"
+#include "formats/system.h"
 #include "formats/text.h"
 #include "formats/tile_archive.h"
 
@@ -83,7 +84,8 @@ static esk_status open_mbtiles(esk_tile_archive *archive, bool will_write, esk_e
     if (will_write)
         ESK_TRY(esk_make_output_folders(archive->path, &made, error));
     // With a folder before it, no name can be taken for a URI.
-    const char *path = esk_arena_print(archive->arena, error, "%s%s", *archive->path == '/' ? "" : "./", archive->path);
+    const char *path =
+        esk_arena_print(archive->arena, error, "%s%s", esk_root_length(archive->path) > 0 ? "" : "./", archive->path);
     const int flags = SQLITE_OPEN_READWRITE | (will_write ? SQLITE_OPEN_CREATE : 0);
     ESK_TRY(path ? check_sqlite(archive, sqlite3_open_v2(path, &file->database, flags, NULL), error)
                  : ESK_ERROR_MEMORY);

@@ -1,13 +1,12 @@
-// Output files that appear whole or not at all. Each is written beside its destination, without a name where the system
-// allows, so that even a killed process leaves nothing, and is renamed into place at the end.
+// Output files that appear whole or not at all. Each is written beside its destination, as a provisional file where the
+// system allows, so that even a killed process leaves nothing, and is renamed into place at the end.
 #ifndef ESK_FORMATS_OUTPUT_FILE_H
 #define ESK_FORMATS_OUTPUT_FILE_H
 
 #include "base/arena.h"
-#include "base/hash.h"
+#include "formats/system.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 /// Starts zeroed. The steps are locate, open, write and commit, and always discard at the end.
 typedef struct esk_output_file {
@@ -15,8 +14,8 @@ typedef struct esk_output_file {
     const char *target; ///< The path after symbolic links, in `folder`.
     const char *folder;
     bool exists;
-    bool is_stream;       ///< A device or a pipe, which is written in place.
-    struct stat identity; ///< Of the target if it exists, or else of its folder.
+    bool is_stream;          ///< A device or a pipe, which is written in place.
+    esk_file_facts identity; ///< Of the target if it exists, or else of its folder.
 
     FILE *stream;
     uint64_t size, position;

@@ -175,7 +175,7 @@ static void read_geojson_system(json_t *root, esk_stored_shapes *shapes) {
     const char *colon = name ? strrchr(name, ':') : NULL;
     if (!colon)
         return;
-    const long code = strtol(colon + 1, NULL, 10);
+    const long long code = strtoll(colon + 1, NULL, 10);
     shapes->epsg = code > 0 && code <= INT_MAX ? (int)code : 0;
     shapes->coordinates.units = strncmp(colon + 1, "CRS", 3) == 0 ? ESK_UNITS_DEGREES : esk_crs_units(shapes->epsg);
     shapes->coordinates.is_web_mercator = code == ESK_WEB_MERCATOR;

@@ -8,8 +8,7 @@
 
 /// Finds a name such as N44W072 in the last part of a path.
 static bool find_hgt_corner(const char *path, double corner[2]) {
-    const char *slash = strrchr(path, '/');
-    for (const char *at = slash ? slash + 1 : path; *at; at++) {
+    for (const char *at = esk_last_part(path); *at; at++) {
         if (!strchr("NnSs", at[0]) || strspn(at + 1, "0123456789") != 2)
             continue;
         const char *east = at + 3 + (at[3] == '_');

@@ -6,7 +6,6 @@
 #include <esker/recipe.h>
 
 #include <math.h>
-#include <unistd.h>
 
 /// A sidecar holds its recipe, each byte of which may take six to write.
 #define LARGEST_SIDECAR (8 * (size_t)ESK_MAX_RECIPE_BYTES)
@@ -101,7 +100,7 @@ static esk_status load_sidecar(esk_stored_raster *raster, sidecar *from) {
     from->path = esk_arena_print(&raster->arena, from->error, "%s" ESK_SIDECAR_SUFFIX, raster->file.path);
     if (!from->path)
         return ESK_ERROR_MEMORY;
-    if (access(from->path, F_OK) != 0)
+    if (!esk_path_exists(from->path))
         return ESK_OK;
     return esk_read_json(from->path, LARGEST_SIDECAR, &raster->memory, &from->root, from->error);
 }

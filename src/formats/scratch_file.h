@@ -11,10 +11,4 @@ esk_status esk_scratch_open(esk_output_file *scratch, const esk_output_file *out
 /// Writes all that it holds to `output`.
 esk_status esk_scratch_copy(esk_output_file *scratch, esk_output_file *output, esk_error *error);
 
-/// Opens a new file with no name in `folder`. Returns -1 and sets errno if not.
-int esk_open_temporary(const char *folder);
-
-/// TMPDIR, or else /tmp.
-const char *esk_temporary_folder(void);
-
 #endif

@@ -1,10 +1,7 @@
 #include "formats/spool.h"
 
-#include "formats/scratch_file.h"
-
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 /// Enough for 4097 by 4097 floats.
 #define MOST_BYTES_IN_MEMORY (65 << 20)
@@ -12,8 +9,8 @@
 static esk_status fail_to_spool(const esk_spool *spool, esk_error *error) {
     const int cause = errno;
     return ESK_FAIL_TO_READ(error, ESK_ERROR_WRITE, spool->file.path,
-                            "it must be unpacked into '%s': %s\nTMPDIR names another folder", esk_temporary_folder(),
-                            strerror(cause));
+                            "it must be unpacked into '%s': %s\nTMPDIR names another folder",
+                            esk_temporary_folder().text, esk_cause(cause));
 }
 
 esk_status esk_spool_open(uint64_t size, const char *path, esk_memory *memory, esk_spool *spool, esk_error *error) {
@@ -22,7 +19,7 @@ esk_status esk_spool_open(uint64_t size, const char *path, esk_memory *memory, e
         spool->bytes = esk_allocate(memory, (size_t)size, 1, NULL);
         return spool->bytes ? ESK_OK : ESK_FAIL_TO_READ(error, ESK_ERROR_MEMORY, path, "out of memory");
     }
-    spool->file.descriptor = esk_open_temporary(esk_temporary_folder());
+    spool->file.descriptor = esk_open_temporary(esk_temporary_folder().text);
     return spool->file.descriptor >= 0 ? ESK_OK : fail_to_spool(spool, error);
 }
 
@@ -34,15 +31,9 @@ void esk_spool_close(esk_spool *spool) {
 }
 
 esk_status esk_spool_write(const esk_spool *spool, uint64_t offset, const void *bytes, size_t size, esk_error *error) {
-    if (spool->bytes)
-        memcpy(spool->bytes + offset, bytes, size);
-    for (size_t done = 0; !spool->bytes && done < size;) {
-        const ssize_t count =
-            pwrite(spool->file.descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
-        if (count < 0 && errno != EINTR)
-            return fail_to_spool(spool, error);
-        done += (size_t)ESK_MAX(count, 0);
-    }
+    if (!spool->bytes)
+        return esk_write_all_at(spool->file.descriptor, offset, bytes, size) ? ESK_OK : fail_to_spool(spool, error);
+    memcpy(spool->bytes + offset, bytes, size);
     return ESK_OK;
 }
 

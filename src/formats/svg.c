@@ -13,17 +13,17 @@
 /// A Gaussian of this share of a pen's blur fades over about the same distance.
 #define BLUR_DEVIATION 0.22
 
-static long tenths_of(double pixels) {
-    return lround(10 * pixels);
+static long long tenths_of(double pixels) {
+    return llround(10 * pixels);
 }
 
 /// Begins with a space or a minus, either of which parts it from the number before.
-static void say_tenths(esk_text *svg, long tenths) {
-    const long size = labs(tenths);
+static void say_tenths(esk_text *svg, long long tenths) {
+    const long long size = llabs(tenths);
     if (size % 10 == 0)
-        esk_say(svg, "%c%ld", tenths < 0 ? '-' : ' ', size / 10);
+        esk_say(svg, "%c%lld", tenths < 0 ? '-' : ' ', size / 10);
     else
-        esk_say(svg, "%c%.0ld.%ld", tenths < 0 ? '-' : ' ', size / 10, size % 10);
+        esk_say(svg, "%c%.0lld.%lld", tenths < 0 ? '-' : ' ', size / 10, size % 10);
 }
 
 static void say_measure(esk_text *svg, const char *name, double value) {
@@ -63,7 +63,7 @@ static void say_filter(esk_text *svg, const esk_pen *pen, esk_page page, size_t 
 
 static void say_trace(esk_text *svg, const esk_xy *spots, size_t count) {
     const bool is_ring = count > 2 && spots[0].x == spots[count - 1].x && spots[0].y == spots[count - 1].y;
-    long x = 0, y = 0;
+    long long x = 0, y = 0;
     for (size_t n = 0; n < count - is_ring; n++) {
         if (n < 2)
             esk_say(svg, n == 0 ? "M" : "l");

@@ -7,10 +7,7 @@
 #include "formats/output_file.h"
 #include "formats/tile_archive.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -18,20 +15,16 @@
 #define LARGEST_MANIFEST ((size_t)16 << 20)
 
 /// Leaves room in a path for a tile's part of it.
-#define LONGEST_TILE_FOLDER (PATH_MAX - 64)
+#define LONGEST_TILE_FOLDER (ESK_PATH_ROOM - 64)
 
-typedef struct path_in_folder {
-    char text[PATH_MAX];
-} path_in_folder;
-
-static path_in_folder path_of_manifest(const esk_tile_archive *archive) {
-    path_in_folder path;
+static esk_path path_of_manifest(const esk_tile_archive *archive) {
+    esk_path path;
     (void)snprintf(path.text, sizeof path.text, "%s/" MANIFEST_NAME, archive->path);
     return path;
 }
 
-static path_in_folder path_of_tile(const esk_tile_archive *archive, esk_web_tile tile, const char *ending) {
-    path_in_folder path;
+static esk_path path_of_tile(const esk_tile_archive *archive, esk_web_tile tile, const char *ending) {
+    esk_path path;
     (void)snprintf(path.text, sizeof path.text, "%s/%d/%d/%d.%s%s", archive->path, tile.zoom, tile.column, tile.row,
                    esk_has_vector_tiles(archive->manifest) ? "pbf" : "png", ending);
     return path;
@@ -39,24 +32,17 @@ static path_in_folder path_of_tile(const esk_tile_archive *archive, esk_web_tile
 
 static esk_status fail_on_file(esk_status status, const char *path, int cause, esk_error *error) {
     return ESK_FAIL(error, status, "cannot %s '%s': %s", status == ESK_ERROR_WRITE ? "write" : "read", path,
-                    strerror(cause));
+                    esk_cause(cause));
 }
 
-static bool has_visible_files(const char *path) {
-    DIR *folder = opendir(path);
-    const struct dirent *entry = NULL;
-    while (folder && (entry = readdir(folder)) && (entry->d_name[0] == '.' || strcmp(entry->d_name, "lost+found") == 0))
-        continue;
-    const bool has_any = entry != NULL;
-    if (folder)
-        closedir(folder);
-    return has_any;
+static bool is_visible_name(const char *name) {
+    return name[0] != '.' && strcmp(name, "lost+found") != 0;
 }
 
 /// Files without a manifest stand as an empty one, which is refused as somebody else's.
 static esk_status read_folder_manifest(esk_tile_archive *archive, esk_error *error) {
-    const path_in_folder path = path_of_manifest(archive);
-    if (access(path.text, F_OK) != 0) {
+    const esk_path path = path_of_manifest(archive);
+    if (!esk_path_exists(path.text)) {
         archive->manifest = json_null();
         return ESK_OK;
     }
@@ -75,10 +61,10 @@ static esk_status open_tile_folder(esk_tile_archive *archive, bool will_write, e
     esk_made_folders made;
     if (will_write)
         ESK_TRY(esk_make_output_folders(path_of_manifest(archive).text, &made, error));
-    return has_visible_files(archive->path) ? read_folder_manifest(archive, error) : ESK_OK;
+    return esk_folder_has(archive->path, is_visible_name) ? read_folder_manifest(archive, error) : ESK_OK;
 }
 
-/// The first manifest is linked into place, which unlike renaming fails if another process was quicker.
+/// The first manifest takes its name in a way that fails if another process was quicker.
 static esk_status store_folder_manifest(esk_tile_archive *archive, const char *text, esk_output_file *file,
                                         esk_error *error) {
     const char *path = esk_arena_print(archive->arena, error, "%s", path_of_manifest(archive).text);
@@ -87,7 +73,7 @@ static esk_status store_folder_manifest(esk_tile_archive *archive, const char *t
     ESK_TRY(esk_output_write(file, text, strlen(text), error));
     ESK_TRY(esk_output_write(file, "\n", 1, error));
     ESK_TRY(esk_output_close(file, error));
-    if (!archive->manifest && (link(file->draft, file->target) == 0 || errno == EEXIST))
+    if (!archive->manifest && (esk_give_new_name(file->draft, file->target) || errno == EEXIST))
         return read_folder_manifest(archive, error);
     return esk_output_commit(&file, 1, error);
 }
@@ -104,12 +90,12 @@ static esk_status describe_tile_folder(esk_tile_archive *archive, json_t *manife
 }
 
 static esk_status read_tile_file(const char *path, esk_buffer *bytes, esk_error *error) {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const int descriptor = esk_open_file(path, ESK_OPEN_READ);
     if (descriptor < 0)
         return fail_on_file(ESK_ERROR_READ, path, errno, error);
     uint8_t piece[16384];
-    ssize_t count;
-    while ((count = read(descriptor, piece, sizeof piece)) > 0 && bytes->size <= ESK_MOST_TILE_BYTES)
+    int64_t count;
+    while ((count = esk_read_some(descriptor, piece, sizeof piece)) > 0 && bytes->size <= ESK_MOST_TILE_BYTES)
         esk_buffer_add(bytes, piece, (size_t)count);
     const int cause = count < 0 ? errno : EFBIG;
     close(descriptor);
@@ -119,39 +105,36 @@ static esk_status read_tile_file(const char *path, esk_buffer *bytes, esk_error 
 /// A picture that is empty, as a power cut can leave it, counts as missing.
 static esk_status get_from_folder(esk_tile_archive *archive, esk_web_tile tile, bool *is_there, esk_buffer *bytes,
                                   esk_error *error) {
-    const path_in_folder path = path_of_tile(archive, tile, "");
-    struct stat found;
-    *is_there = stat(path.text, &found) == 0 && S_ISREG(found.st_mode) &&
-                (found.st_size > 0 || esk_has_vector_tiles(archive->manifest));
+    const esk_path path = path_of_tile(archive, tile, "");
+    esk_file_facts found;
+    *is_there = esk_look_at(path.text, &found) && found.kind == ESK_FILE_PLAIN &&
+                (found.size > 0 || esk_has_vector_tiles(archive->manifest));
     return *is_there && bytes ? read_tile_file(path.text, bytes, error) : ESK_OK;
 }
 
 /// Returns 0 or an errno.
 static int write_tile_file(const char *path, const uint8_t *bytes, size_t size) {
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    const int descriptor = esk_open_file(path, ESK_OPEN_OVER);
     if (descriptor < 0)
         return errno;
-    ssize_t count = 0;
-    for (size_t done = 0; done < size && count >= 0; done += (size_t)count)
-        count = write(descriptor, bytes + done, size - done);
-    const int cause = count < 0 || ftruncate(descriptor, (off_t)size) != 0 ? errno : 0;
+    const int cause = esk_write_all(descriptor, bytes, size) && esk_set_file_size(descriptor, size) ? 0 : errno;
     return close(descriptor) == 0 || cause != 0 ? cause : errno;
 }
 
 static esk_status put_in_folder(esk_tile_archive *archive, esk_web_tile tile, const void *bytes, size_t size,
                                 esk_error *error) {
-    const path_in_folder path = path_of_tile(archive, tile, ""), draft = path_of_tile(archive, tile, ".part");
+    const esk_path path = path_of_tile(archive, tile, ""), draft = path_of_tile(archive, tile, ".part");
     int cause = write_tile_file(draft.text, bytes, size);
     if (cause == ENOENT) {
         esk_made_folders made;
         ESK_TRY(esk_make_output_folders(draft.text, &made, error));
         cause = write_tile_file(draft.text, bytes, size);
     }
-    if (cause == 0 && rename(draft.text, path.text) != 0)
+    if (cause == 0 && !esk_rename_over(draft.text, path.text))
         cause = errno;
-    if (cause == 0 || (cause == ENOENT && access(path.text, F_OK) == 0))
+    if (cause == 0 || (cause == ENOENT && esk_path_exists(path.text)))
         return ESK_OK;
-    (void)unlink(draft.text);
+    esk_remove_file(draft.text);
     return fail_on_file(ESK_ERROR_WRITE, path.text, cause, error);
 }
 

@@ -21,6 +21,8 @@ typedef struct drawn_set {
 
 static int compare_drawn_squares(const void *first, const void *second) {
     const drawn_feature *a = first, *b = second;
+    if (a->i == b->i && a->j == b->j) // Not every qsort keeps the order of equals.
+        return (a->feature > b->feature) - (a->feature < b->feature);
     return a->j != b->j ? (a->j > b->j) - (a->j < b->j) : (a->i > b->i) - (a->i < b->i);
 }
 

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -99,8 +100,8 @@ TEST(a_replaced_file_keeps_its_permissions_and_a_new_one_follows_the_umask) {
     draft(&files[1], "new", "fresh");
     ASSERT_OK(finish(files, 2), error);
     umask(mask);
-    assert_int_equal(located("old").identity.st_mode & 0777, 0604);
-    assert_int_equal(located("new").identity.st_mode & 0777, 0640);
+    assert_int_equal(located("old").identity.permissions, 0604);
+    assert_int_equal(located("new").identity.permissions, 0640);
 }
 
 TEST(symbolic_links_are_followed_even_to_a_file_that_is_not_there_yet) {

@@ -1,7 +1,9 @@
+// The terminal on Linux, macOS and the BSDs.
 #include "terminal.h"
 
+#ifndef _WIN32
+
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,10 +12,6 @@
 #include <sys/select.h>
 #include <termios.h>
 #include <unistd.h>
-
-/// The other screen with no cursor; and back, in plain colours.
-#define ENTER_SCREEN "\033[?1049h\033[?25l"
-#define LEAVE_SCREEN "\033[0m\033[?25h\033[?1049l"
 
 /// How long after an escape the rest of an arrow key's bytes may take, in milliseconds.
 #define ESCAPE_PATIENCE 60
@@ -53,10 +51,6 @@ static void on_signal(int number) {
     errno = usual_errno;
 }
 
-bool has_terminal(void) {
-    return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
-}
-
 esk_status take_terminal(esk_error *error) {
     if (tcgetattr(STDIN_FILENO, &usual_modes) != 0 || atexit(give_back_terminal) != 0) {
         set_failure(error, ESK_ERROR_WRITE, "cannot take over the terminal: %s", strerror(errno));
@@ -92,8 +86,13 @@ void measure_terminal(int *columns, int *rows) {
     *columns = is_known ? size.ws_col : 80, *rows = is_known ? size.ws_row : 24;
 }
 
+/// Under a second. It selects, since macOS cannot poll a terminal.
 static int next_byte(int milliseconds) {
-    if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, milliseconds) <= 0)
+    fd_set keyboard;
+    FD_ZERO(&keyboard);
+    FD_SET(STDIN_FILENO, &keyboard);
+    if (select(STDIN_FILENO + 1, &keyboard, NULL, NULL,
+               &(struct timeval){.tv_usec = (suseconds_t)milliseconds * 1000}) <= 0)
         return KEY_NONE;
     unsigned char byte;
     const ssize_t count = read(STDIN_FILENO, &byte, 1);
@@ -131,3 +130,5 @@ int next_key(void) {
     while (last >= ' ' && last < '@');
     return last >= 'A' && last <= 'D' ? KEY_UP + (last - 'A') : KEY_NONE;
 }
+
+#endif
