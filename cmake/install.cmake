@@ -19,7 +19,7 @@ endfunction()
 
 install(DIRECTORY include/esker TYPE INCLUDE PATTERN io.h EXCLUDE PATTERN batch.h EXCLUDE PATTERN compare.h EXCLUDE
         PATTERN tiles.h EXCLUDE)
-if(ESKER_THREADS)
+if(ESKER_THREADS AND NOT WIN32)
   set(thread_flag -pthread)
 endif()
 # A plain -lesker would take the shared library, which hides what libesker-io needs.

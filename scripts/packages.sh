@@ -101,6 +101,17 @@ python python3-pip       -             installs the Python package
 python python3-venv      -             into a place of its own
 python python3-numpy     -             which the package needs
 python git               git           pip fetches it from a repository
+windows gcc-mingw-w64-x86-64-win32 -  the C compiler for Windows
+windows wine             -             runs what it builds
+windows wine64           -             as 64-bit programs
+windows cmake            cmake         the build system
+windows ninja-build      ninja         runs the build
+windows-io g++-mingw-w64-x86-64-win32 - the build of libtiff asks for it, and a test calls the DLL from C++
+windows-io libz-mingw-w64-dev -        zlib for Windows
+windows-io dpkg-dev      dpkg-source   unpacks the source packages of the other libraries
+windows-io make          make          puts the source of SQLite together
+windows-io tcl           tclsh         with which it does that
+windows-io clang         clang         reads the headers as MSVC would
 blender blender          blender       imports exported meshes and heights
 qgis   python3-qgis      -             opens the project that is written for it
 qgis   qgis-providers    -             reads the files in that project
@@ -120,7 +131,7 @@ can_install() {
 
 missing=$(echo "$packages" | while read -r work package command why; do
     case " $* " in
-    *" $work "*) is_present "$package" "${command#-}" || printf '  %-21s%s\n' "$package" "$why" ;;
+    *" $work "*) is_present "$package" "${command#-}" || printf '  %-20s %s\n' "$package" "$why" ;;
     esac
 done)
 [ -n "$missing" ] || exit 0
