@@ -38,6 +38,11 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 add_compile_definitions(ESK_CONTRACTION_IS_OFF)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  # Clang 14 may move a load that fills a vector past a store to the same place. Such pairs come from vectorising
+  # straight-line code, such as a point turned in place. This must follow -O, which would undo it.
+  add_compile_options(-fno-slp-vectorize)
+endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 -Wundef
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                     $<$<BOOL:${ESKER_WERROR}>:-Werror>)

@@ -12,10 +12,6 @@ set(CMAKE_CROSSCOMPILING_EMULATOR node --no-warnings ${CMAKE_CURRENT_LIST_DIR}/r
 # Whatever runs SIMD128 has the other three. Without the last, a cast that C leaves undefined would be tested first.
 set(CMAKE_C_FLAGS_INIT "-msimd128 -mbulk-memory -msign-ext -mnontrapping-fptoint")
 
-# Clang 14 makes a load that fills a vector into one instruction, and may move that past a store to the same place. Such
-# pairs come from vectorising straight-line code, such as a point turned in place.
-string(APPEND CMAKE_C_FLAGS_INIT " -fno-slp-vectorize")
-
 # The stack grows down from below the data, so that overflowing it traps and damages nothing.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-Wl,--stack-first,-z,stack-size=2097152")
 
