@@ -9,7 +9,6 @@
 #include "world/world.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /// A poll tries up to this many new edits against each chunk. It leaves more to the workers, so as to stay quick.
 #define MOST_EDITS_TRIED 64
@@ -203,8 +202,7 @@ static void plan_roots(esk_stream *stream, stream_plan *plan, esk_error *error) 
 
 static void plan_children(esk_stream *stream, stream_plan *plan, esk_stream_node *node, esk_error *error) {
     const esk_chunk_key key = node->key;
-    if (!node->shown || !esk_wants_children(stream, node, node->distance) ||
-        !can_afford(stream, plan, node->children, 4, key.level - 1)) {
+    if (!can_afford(stream, plan, node->children, 4, key.level - 1)) {
         drop_children(stream, node);
         return;
     }
@@ -221,6 +219,22 @@ static void plan_children(esk_stream *stream, stream_plan *plan, esk_stream_node
     restart_if_stuck(stream, node->children, 4);
     for (int k = 0; k < 4; k++)
         plan->wanted.nodes[plan->wanted.count++] = &node->children[k];
+}
+
+/// For the wanted nodes from `first` on, which are one level. Sorting a copy leaves siblings together in the plan.
+static void plan_level_below(esk_stream *stream, stream_plan *plan, size_t first, esk_error *error) {
+    esk_stream_node **parents = stream->queue.nodes;
+    size_t count = 0;
+    for (size_t k = first; k < plan->wanted.count; k++) {
+        esk_stream_node *node = plan->wanted.nodes[k];
+        if (node->shown && esk_wants_children(stream, node, node->distance))
+            parents[count++] = node;
+        else if (node->children)
+            drop_children(stream, node);
+    }
+    sort_by_need(stream, parents, count, true);
+    for (size_t k = 0; k < count; k++)
+        plan_children(stream, plan, parents[k], error);
 }
 
 static void queue_node(esk_stream *stream, esk_stream_node *node) {
@@ -284,13 +298,8 @@ static esk_status run_poll(esk_stream *stream, const esk_observer *observers, si
 
     plan.status = show_finished(stream, is_new_land_waiting, error);
     plan_roots(stream, &plan, error);
-    esk_stream_node **parents = stream->queue.nodes; // Sorting a copy leaves siblings together in the plan.
-    for (size_t first = 0, end; (end = plan.wanted.count) > first; first = end) {
-        memcpy((void *)parents, (void *)(plan.wanted.nodes + first), (end - first) * sizeof(esk_stream_node *));
-        sort_by_need(stream, parents, end - first, true);
-        for (size_t k = 0; k < end - first; k++)
-            plan_children(stream, &plan, parents[k], error);
-    }
+    for (size_t first = 0, end; (end = plan.wanted.count) > first; first = end)
+        plan_level_below(stream, &plan, first, error);
     list_work(stream, plan.wanted);
     return plan.status;
 }
