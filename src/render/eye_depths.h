@@ -5,7 +5,17 @@
 
 #include "render/relief.h"
 
-/// Gives each pixel the metres along the lens's axis, or infinity, in the crew's arena. The lens is not a block's.
-esk_status esk_find_eye_depths(const esk_relief_tree *relief, esk_crew *crew, const float **depths, esk_error *error);
+typedef struct esk_eye_depths {
+    /// One over each pixel's metres along the lens's axis, or 0 for no ground, four pixels at a time. NULL until found.
+    esk_float4 *nearnesses;
+    ptrdiff_t stride; ///< From row to row.
+} esk_eye_depths;
+
+/// They stay in the crew's arena. The lens is not a block's.
+esk_status esk_find_eye_depths(esk_eye_depths *depths, const esk_relief_tree *relief, esk_crew *crew, esk_error *error);
+
+static inline float esk_eye_nearness(const esk_eye_depths *depths, int x, int y) {
+    return depths->nearnesses[y * depths->stride + x / 4][x % 4];
+}
 
 #endif

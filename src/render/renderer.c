@@ -257,14 +257,13 @@ typedef struct first_hit_search {
     esk_first_hits hits;
 } first_hit_search;
 
-static void note_first_hit(const first_hit_search *search, esk_caster *caster, int x, int y) {
+static void note_first_hit(const first_hit_search *search, esk_caster *caster, const esk_beam *beam, int x, int y) {
     const esk_vista *vista = caster->vista;
-    const esk_beam beam = esk_lens_beam(&vista->lens, x + 0.5, y + 0.5);
     esk_strike strike;
-    esk_strike_from_eye(caster, &beam, x, y, true, &strike);
+    esk_strike_from_eye(caster, beam, x, y, true, &strike);
     if (vista->is_submerged) {
-        const double to_surface = (vista->eye_level - beam.origin.z) / beam.direction.z;
-        strike.water_distance = beam.direction.z > 0 && to_surface < strike.distance ? to_surface : -1;
+        const double to_surface = (vista->eye_level - beam->origin.z) / beam->direction.z;
+        strike.water_distance = beam->direction.z > 0 && to_surface < strike.distance ? to_surface : -1;
     }
     const size_t pixel = esk_film_index(&search->renderer->film, x, y);
     const bool is_water = strike.water_distance >= 0;
@@ -272,14 +271,14 @@ static void note_first_hit(const first_hit_search *search, esk_caster *caster, i
     const double distance = is_water ? strike.water_distance : strike.distance;
     if (search->hits.depths)
         search->hits.depths[pixel] =
-            is_sky ? INFINITY : (float)(distance * esk_dot(beam.direction, vista->lens.forward));
+            is_sky ? INFINITY : (float)(distance * esk_dot(beam->direction, vista->lens.forward));
     if (!search->hits.normals && !search->hits.classes)
         return;
     esk_lit_facet facet = {.outward = {0, 0, is_water}, .seen = is_water ? ESK_SEEN_WATER : ESK_SEEN_SKY};
     if (strike.is_water_cut)
-        facet.outward = esk_block_side(&vista->lens, esk_along(beam.origin, beam.direction, distance));
+        facet.outward = esk_block_side(&vista->lens, esk_along(beam->origin, beam->direction, distance));
     if (!is_water && !is_sky)
-        esk_facet_of(caster, &beam, &strike, INFINITY, &facet);
+        esk_facet_of(caster, beam, &strike, INFINITY, &facet);
     for (int axis = 0; search->hits.normals && axis < 3; axis++)
         search->hits.normals[3 * pixel + (size_t)axis] = (float)esk_on_axis(facet.outward, axis) + 0.0F;
     if (search->hits.classes)
@@ -290,9 +289,13 @@ static esk_status search_patch(void *context, size_t item, esk_hand *hand, esk_e
     const first_hit_search *search = context;
     const pixel_patch patch = patch_of_pixels(search->renderer, item);
     esk_caster caster = {.vista = &search->renderer->vista, .hand = hand, .error = error};
-    for (int y = patch.top; y < patch.bottom; y++)
+    for (int y = patch.top; y < patch.bottom; y++) {
+        esk_beam beams[PATCH_SIDE]; // Found together, so that their roots and divisions overlap.
+        for (int n = 0; n < PATCH_SIDE; n++)
+            beams[n] = esk_lens_beam(&caster.vista->lens, patch.left + n + 0.5, y + 0.5);
         for (int x = patch.left; x < patch.right; x++)
-            note_first_hit(search, &caster, x, y);
+            note_first_hit(search, &caster, &beams[x - patch.left], x, y);
+    }
     return caster.status;
 }
 

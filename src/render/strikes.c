@@ -121,21 +121,31 @@ void esk_strike_along(esk_caster *caster, const esk_beam *beam, esk_strike *stri
     finish_strike(caster, beam, stretch, strike);
 }
 
+/// Whether a beam from the eye meets the relief within reach, at the depth that was drawn for its pixel.
+static bool strike_drawn_relief(esk_caster *caster, const esk_beam *beam, float nearness, esk_strike *strike) {
+    const esk_lens *lens = &caster->vista->lens;
+    const double distance = nearness > 0 ? 1 / (nearness * esk_dot(beam->direction, lens->forward)) : -1;
+    const double x = beam->direction.x * distance, y = beam->direction.y * distance;
+    if (distance < 0 || x * x + y * y > lens->reach * lens->reach ||
+        !(strike->tile = esk_relief_tile_at(&caster->vista->relief, caster->tile, x, y)))
+        return false;
+    strike->struck = ESK_STRUCK_RELIEF, strike->distance = distance, caster->tile = strike->tile;
+    strike->water_distance = -1, strike->is_water_cut = false;
+    return true;
+}
+
 void esk_strike_from_eye(esk_caster *caster, const esk_beam *beam, int x, int y, bool is_central, esk_strike *strike) {
     const esk_vista *vista = caster->vista;
-    const esk_ray_span stretch = begin_strike(vista, beam, strike);
-    const bool is_known = is_central && vista->eye_depths;
-    const float depth =
-        is_known ? vista->eye_depths[(ptrdiff_t)y * vista->lens.width + x] : esk_head_start(&vista->starts, x, y);
-    // A beam that is off the axis goes further to reach a depth.
-    const double distance = ESK_MAX(depth / esk_dot(beam->direction, vista->lens.forward), stretch.enter);
-    if (distance <= stretch.leave && is_known) {
-        const esk_vector at = esk_along(beam->origin, beam->direction, distance);
-        if ((strike->tile = esk_relief_tile_at(&vista->relief, caster->tile, at.x, at.y)))
-            strike->struck = ESK_STRUCK_RELIEF, strike->distance = distance, caster->tile = strike->tile;
-    } else if (distance <= stretch.leave) {
-        strike_ground(caster, beam, (esk_ray_span){distance, stretch.leave}, strike);
+    const bool is_drawn = is_central && vista->eye_depths.nearnesses;
+    if (is_drawn && strike_drawn_relief(caster, beam, esk_eye_nearness(&vista->eye_depths, x, y), strike)) {
+        finish_strike(caster, beam, (esk_ray_span){0, strike->distance}, strike);
+        return;
     }
+    const esk_ray_span stretch = begin_strike(vista, beam, strike);
+    // A head start is a depth, and a beam that is off the axis goes further to reach it.
+    const double start = esk_head_start(&vista->starts, x, y) / esk_dot(beam->direction, vista->lens.forward);
+    if (!is_drawn && ESK_MAX(start, stretch.enter) <= stretch.leave)
+        strike_ground(caster, beam, (esk_ray_span){ESK_MAX(start, stretch.enter), stretch.leave}, strike);
     finish_strike(caster, beam, stretch, strike);
 }
 

@@ -2,7 +2,6 @@
 #include "render/vista.h"
 
 #include "base/progress.h"
-#include "render/eye_depths.h"
 #include "render/settings.h"
 #include "scene/map_subject.h"
 #include "world/world.h"
@@ -121,10 +120,10 @@ esk_status esk_make_vista(esk_vista *vista, const esk_world *world, const esk_re
 
 esk_status esk_ready_eye_rays(esk_vista *vista, bool are_central, esk_error *error) {
     if (vista->lens.is_block || vista->bedrock ||
-        (are_central ? vista->eye_depths != NULL : vista->starts.depths != NULL))
+        (are_central ? vista->eye_depths.nearnesses != NULL : vista->starts.depths != NULL))
         return ESK_OK;
     if (are_central)
-        return esk_find_eye_depths(&vista->relief, &vista->crew, &vista->eye_depths, error);
+        return esk_find_eye_depths(&vista->eye_depths, &vista->relief, &vista->crew, error);
     esk_head_starts starts;
     ESK_TRY(esk_find_head_starts(&starts, &vista->relief, &vista->crew, error));
     vista->starts = starts;

@@ -4,6 +4,7 @@
 
 #include "render/bedrock.h"
 #include "render/clouds.h"
+#include "render/eye_depths.h"
 #include "render/grain.h"
 #include "render/head_starts.h"
 #include "render/props.h"
@@ -18,7 +19,7 @@ typedef struct esk_vista {
     bool has_relief; ///< Whether the world has a `height`.
     esk_relief_tree relief;
     esk_head_starts starts;
-    const float *eye_depths; ///< NULL, or those of the relief through the middle of each pixel.
+    esk_eye_depths eye_depths;
     esk_props props;
     esk_bedrock *bedrock; ///< NULL unless the world has a `solid`, which is then seen in place of the relief.
     float sea_level;      ///< Of the water where there is no relief.

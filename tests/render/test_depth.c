@@ -175,7 +175,7 @@ TEST(depths_that_are_drawn_are_those_of_rays_that_are_cast) {
     } views[] = {{200, 33, -10, 55}, {30, 200, 5, 140}, {500, 0, -90, 90}, {0.01, 90, 0, 90}};
     for (size_t n = 0; n < ESK_COUNT(views); n++) {
         esk_render_options options =
-            small_view(151, 75, (esk_vector){0, 0, ground + views[n].above}, views[n].yaw, views[n].pitch);
+            small_view(301, 45, (esk_vector){0, 0, ground + views[n].above}, views[n].yaw, views[n].pitch);
         options.ground_step = 2, options.reach = 3000, options.fov = views[n].fov;
         esk_vista *vista = calloc(1, sizeof *vista);
         esk_error error;
@@ -190,7 +190,8 @@ TEST(depths_that_are_drawn_are_those_of_rays_that_are_cast) {
                 esk_strike_from_eye(&caster, &beam, x, y, true, &drawn);
                 esk_strike_along(&caster, &beam, &cast);
                 assert_int_equal(drawn.struck, cast.struck);
-                assert_near(drawn.distance, cast.distance, 1e-6 * cast.distance);
+                assert_near(drawn.distance, cast.distance,
+                            1e-6 * cast.distance + 3e-5); // A float's step in these heights.
                 hits += cast.struck == ESK_STRUCK_RELIEF;
             }
         assert_true(hits > 2000);
