@@ -49,66 +49,44 @@ typedef struct v_taps {
     int first, count;
 } v_taps;
 
-/// The hashes of a span that has at most four cells, by tap and by the cell's lowest two bits.
-typedef struct v_few_hashes {
-    uint32_t of[V_MOST_TAPS][ESK_LANES] V_ALIGNED;
-} v_few_hashes;
-
-/// Stores a vector of places and their hashes, which it looks up in `few` unless that is NULL.
-V_INLINE void v_store_places(v_lattice *lattice, int i, v_u32 cell, v_u32 fraction, uint64_t keys, v_taps taps,
-                             const v_few_hashes *few) {
+V_INLINE void v_store_places(v_lattice *lattice, int i, v_u32 cell, v_u32 fraction) {
     v_store_u32(lattice->cell + i, cell);
     v_store(lattice->fraction + i, v_to_f32(fraction >> 8) * 0x1p-24f);
+}
+
+/// Places the vector of coordinates from `i`, and returns their cells. Within 2^19 cells of `base`, one addition splits
+/// cell from fraction, and it rounds the same whatever the base.
+V_INLINE v_u32 v_place_near(const esk_axis *axis, const double *at, int i, int64_t base, v_lattice *lattice) {
+    const double magic = (ESK_CELL_MAGIC - (double)base) + axis->offset;
+    v_part split[V_PARTS];
     V_UNROLL
-    for (int tap = 0; tap < taps.count; tap++)
-        v_store_u32(lattice->hash[tap] + i,
-                    few ? v_pick(few->of[tap], cell) : v_hash_cells(cell, keys, taps.first + tap));
+    for (int part = 0; part < V_PARTS; part++)
+        split[part] = v_load_doubles(at + i, part) * axis->frequency + magic;
+    const v_words words = v_unzip(split);
+    const v_u32 cells = words.high + ((uint32_t)base - ESK_CELL_MAGIC_HIGH);
+    v_store_places(lattice, i, cells, words.low);
+    return cells;
 }
 
-/// Within 2^19 cells of `base`, one addition splits cell from fraction. It rounds the same whatever the base.
-V_INLINE void v_locate_near(const esk_axis *axis, const v_span *span, int64_t base, v_taps taps,
-                            const v_few_hashes *few, v_lattice *restrict lattice) {
-    const double frequency = axis->frequency, magic = (ESK_CELL_MAGIC - (double)base) + axis->offset;
-    const double *at = span->at;
-    const int count = span->count;
-    const uint64_t keys = lattice->keys;
-    V_EACH (i, count) {
-        v_part split[V_PARTS];
-        V_UNROLL
-        for (int part = 0; part < V_PARTS; part++)
-            split[part] = v_load_doubles(at + i, part) * frequency + magic;
-        const v_words words = v_unzip(split);
-        v_store_places(lattice, i, words.high + ((uint32_t)base - ESK_CELL_MAGIC_HIGH), words.low, keys, taps, few);
+/// Splits a vector of `cells`, however far apart, by first finding each a base of its own.
+V_INLINE v_words v_split_cells(const v_part cells[V_PARTS], double offset) {
+    v_part base[V_PARTS], split[V_PARTS];
+    V_UNROLL
+    for (int part = 0; part < V_PARTS; part++) {
+        base[part] = cells[part] + ESK_WHOLE_MAGIC;
+        split[part] = (cells[part] - (base[part] - ESK_WHOLE_MAGIC)) + (ESK_CELL_MAGIC + offset);
     }
+    const v_words words = v_unzip(split);
+    return (v_words){words.low, v_unzip(base).low + (words.high - ESK_CELL_MAGIC_HIGH)};
 }
 
-/// Close together, as under a warp, coordinates share a few cells, which are hashed once.
-V_INLINE void v_locate_close(const esk_axis *axis, const v_span *span, int64_t first_cell, v_taps taps,
-                             v_lattice *lattice) {
-    v_few_hashes few;
-    V_EACH (i, 4) {
-        const v_u32 cells = ((v_counting() + (uint32_t)(i - first_cell)) & 3) + (uint32_t)first_cell;
-        V_UNROLL
-        for (int tap = 0; tap < taps.count; tap++)
-            v_store_u32(few.of[tap] + i, v_hash_cells(cells, lattice->keys, taps.first + tap));
-    }
-    v_locate_near(axis, span, first_cell, taps, &few, lattice);
-}
-
-/// Far apart, each coordinate first finds a base of its own.
-static void v_locate_spread(const esk_axis *axis, const v_span *span, v_taps taps, v_lattice *lattice) {
-    V_EACH (i, span->count) {
-        v_part base[V_PARTS], split[V_PARTS];
-        V_UNROLL
-        for (int part = 0; part < V_PARTS; part++) {
-            const v_part cells = v_load_doubles(span->at + i, part) * axis->frequency;
-            base[part] = cells + ESK_WHOLE_MAGIC;
-            split[part] = (cells - (base[part] - ESK_WHOLE_MAGIC)) + (ESK_CELL_MAGIC + axis->offset);
-        }
-        const v_words words = v_unzip(split);
-        const v_u32 cell = v_unzip(base).low + (words.high - ESK_CELL_MAGIC_HIGH);
-        v_store_places(lattice, i, cell, words.low, lattice->keys, taps, NULL);
-    }
+V_INLINE void v_place_spread(const esk_axis *axis, const double *at, int i, v_lattice *lattice) {
+    v_part cells[V_PARTS];
+    V_UNROLL
+    for (int part = 0; part < V_PARTS; part++)
+        cells[part] = v_load_doubles(at + i, part) * axis->frequency;
+    const v_words words = v_split_cells(cells, axis->offset);
+    v_store_places(lattice, i, words.high, words.low);
 }
 
 /// Cells count on from one period to the next, as the grid loops need, and only their hashes repeat.
@@ -116,20 +94,17 @@ static void v_locate_repeating(const esk_axis *axis, const v_span *span, v_taps 
     const uint32_t cycle = (uint32_t)axis->cycle;
     lattice->keys = esk_axis_keys(axis, 0);
     V_EACH (i, span->count) {
-        v_part turns[V_PARTS], base[V_PARTS], split[V_PARTS];
+        v_part turns[V_PARTS], cells[V_PARTS];
         V_UNROLL
         for (int part = 0; part < V_PARTS; part++) {
             const v_part at = v_load_doubles(span->at + i, part);
             turns[part] = at / axis->period + ESK_WHOLE_MAGIC;
-            const v_part cells = (at - (turns[part] - ESK_WHOLE_MAGIC) * axis->period) * axis->frequency;
-            base[part] = cells + ESK_WHOLE_MAGIC;
-            split[part] = (cells - (base[part] - ESK_WHOLE_MAGIC)) + (ESK_CELL_MAGIC + axis->offset);
+            cells[part] = (at - (turns[part] - ESK_WHOLE_MAGIC) * axis->period) * axis->frequency;
         }
-        const v_words words = v_unzip(split);
-        const v_u32 cell = v_unzip(base).low + (words.high - ESK_CELL_MAGIC_HIGH);
-        v_store_places(lattice, i, cell + v_unzip(turns).low * cycle, words.low, 0, (v_taps){0}, NULL);
+        const v_words words = v_split_cells(cells, axis->offset);
+        v_store_places(lattice, i, words.high + v_unzip(turns).low * cycle, words.low);
 
-        v_u32 line = cell + (uint32_t)taps.first;
+        v_u32 line = words.high + (uint32_t)taps.first;
         do
             line += cycle & V_MASK((v_i32)line < 0);
         while (v_bits(V_MASK((v_i32)line < 0)));
@@ -138,7 +113,6 @@ static void v_locate_repeating(const esk_axis *axis, const v_span *span, v_taps 
             v_store_u32(lattice->hash[tap] + i, v_hash_cells(line, lattice->keys, 0));
         }
     }
-    lattice->cell[span->count] = lattice->cell[span->count - 1];
 }
 
 /// Where the keys change within a span, it goes one coordinate at a time.
@@ -159,19 +133,46 @@ V_INLINE bool v_has_one_key(const esk_axis *axis, const v_span *span) {
     return low > -0x1p50 && high < 0x1p50 && esk_cell_era((int64_t)low) == esk_cell_era((int64_t)high);
 }
 
-V_INLINE void v_locate_taps(const esk_axis *axis, const v_span *span, v_taps taps, v_lattice *lattice) {
+/// Close together, as under a warp, coordinates share four cells from `first`, which are hashed once.
+V_INLINE void v_locate_close(const esk_axis axis, const v_span span, int64_t first, v_taps taps, v_lattice *lattice) {
+    uint32_t few[V_MOST_TAPS][ESK_LANES] V_ALIGNED; // By the cell's lowest two bits.
+    V_EACH (i, 4) {
+        const v_u32 cells = ((v_counting() + (uint32_t)(i - first)) & 3) + (uint32_t)first;
+        V_UNROLL
+        for (int tap = 0; tap < taps.count; tap++)
+            v_store_u32(few[tap] + i, v_hash_cells(cells, lattice->keys, taps.first + tap));
+    }
+    V_EACH (i, span.count) {
+        const v_u32 cells = v_place_near(&axis, span.at, i, first, lattice);
+        V_UNROLL
+        for (int tap = 0; tap < taps.count; tap++)
+            v_store_u32(lattice->hash[tap] + i, v_pick(few[tap], cells));
+    }
+}
+
+/// The axis and the span are copies, which the loops' stores cannot change.
+V_INLINE void v_locate_taps(const esk_axis axis, const v_span span, v_taps taps, v_lattice *lattice) {
     // The ends are widened by more than rounding can move them.
-    const double low = span->low * axis->frequency + axis->offset - 0x1p-10,
-                 high = span->high * axis->frequency + axis->offset + 0x1p-10;
+    const double low = span.low * axis.frequency + axis.offset - 0x1p-10,
+                 high = span.high * axis.frequency + axis.offset + 0x1p-10;
     const int64_t first_cell = (int64_t)low - ((double)(int64_t)low > low);
-    lattice->keys = esk_axis_keys(axis, first_cell);
-    if (high - low > 0x1p19 - 4 || low < -0x1p35 || low > 0x1p35)
-        v_locate_spread(axis, span, taps, lattice);
-    else if (high < (double)first_cell + 4 && span->count > ESK_MAX_BLOCK_SIDE)
+    const uint64_t keys = lattice->keys = esk_axis_keys(&axis, first_cell);
+    if (high - low > 0x1p19 - 4 || low < -0x1p35 || low > 0x1p35) {
+        V_EACH (i, span.count)
+            v_place_spread(&axis, span.at, i, lattice);
+    } else if (high >= (double)first_cell + 4 || span.count <= ESK_MAX_BLOCK_SIDE) {
+        V_EACH (i, span.count)
+            v_place_near(&axis, span.at, i, first_cell, lattice);
+    } else {
         v_locate_close(axis, span, first_cell, taps, lattice);
-    else
-        v_locate_near(axis, span, first_cell, taps, NULL, lattice);
-    lattice->cell[span->count] = lattice->cell[span->count - 1];
+        return;
+    }
+    V_EACH (i, span.count) { // Hashing is quicker in a loop of its own.
+        const v_u32 cells = v_load_u32(lattice->cell + i);
+        V_UNROLL
+        for (int tap = 0; tap < taps.count; tap++)
+            v_store_u32(lattice->hash[tap] + i, v_hash_cells(cells, keys, taps.first + tap));
+    }
 }
 
 /// Finds each coordinate's cell and fraction, and hashes `taps` lines, starting `first_tap` cells on.
@@ -181,11 +182,12 @@ static void v_locate(const esk_axis *axis, const v_span *span, int first_tap, in
     else if (axis->cycle)
         v_locate_repeating(axis, span, (v_taps){first_tap, taps}, lattice);
     else if (taps == 2) // The usual counts get loops of their own.
-        v_locate_taps(axis, span, (v_taps){first_tap, 2}, lattice);
+        v_locate_taps(*axis, *span, (v_taps){first_tap, 2}, lattice);
     else if (taps == 4)
-        v_locate_taps(axis, span, (v_taps){first_tap, 4}, lattice);
+        v_locate_taps(*axis, *span, (v_taps){first_tap, 4}, lattice);
     else
-        v_locate_taps(axis, span, (v_taps){first_tap, taps}, lattice);
+        v_locate_taps(*axis, *span, (v_taps){first_tap, taps}, lattice);
+    lattice->cell[span->count] = lattice->cell[span->count - 1];
 }
 
 typedef void v_points_loop(const esk_noise_form *form, const esk_octave *octave, const v_run *run, float *sum);
