@@ -3,11 +3,16 @@
 
 /// At one time, 4D Perlin noise is a sum over the two lattice lines in time. On each, the gradients' parts in space
 /// make 3D Perlin noise, and their parts in time make 3D value noise. So it keeps the speed of those on a grid.
+///
+/// Its worst case is too rare to scale by. It has the scale of the 3D noise, and so its contrast, and is clamped.
 static void v_perlin_4d(const esk_octave *octave, const v_tile *tile, const v_run *run, float *sum) {
     static const esk_noise_form in_space = {.kind = ESK_NOISE_PERLIN, .dims = 3};
     static const esk_noise_form in_time = {.kind = ESK_NOISE_VALUE, .dims = 3, .blend = ESK_BLEND_QUINTIC};
     const v_level now = v_locate_level(&octave->axes[3], octave->time, 0, 2);
     const v_perlin_weights weights = v_perlin_weigh(v_splat(now.fraction), octave->gain);
+    const int count = run ? run->count : tile->columns * tile->rows;
+    float noise[ESK_MAX_BLOCK_SIDE * ESK_MAX_BLOCK_SIDE] V_ALIGNED;
+    v_fill(noise, count, 0);
     for (int side = 0; side < 2; side++) {
         esk_octave space = *octave, time = *octave;
         space.axes[2].key = esk_draw(octave->axes[2].key, now.hash[side]);
@@ -15,13 +20,16 @@ static void v_perlin_4d(const esk_octave *octave, const v_tile *tile, const v_ru
         space.gain = v_least(weights.weight[side]);
         time.gain = v_least(weights.moment[side]) * ESK_GRADIENT_IN_TIME;
         if (run) {
-            v_perlin_points(&in_space, &space, run, sum);
-            v_value_points(&in_time, &time, run, sum);
+            v_perlin_points(&in_space, &space, run, noise);
+            v_value_points(&in_time, &time, run, noise);
         } else {
-            v_perlin_grid(&in_space, &space, tile, sum);
-            v_value_grid(&in_time, &time, tile, sum);
+            v_perlin_grid(&in_space, &space, tile, noise);
+            v_value_grid(&in_time, &time, tile, noise);
         }
     }
+    const v_f32 most = v_splat(octave->gain * (float)esk_noise_peak(&in_space));
+    V_EACH (i, count)
+        v_add_to(sum + i, v_clamp(v_load(noise + i), -most, most));
 }
 
 // The 4D simplex lattice is turned so that its long diagonal is time. Then it repeats in boxes, which are the cells of

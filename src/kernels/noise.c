@@ -6,7 +6,7 @@
 double esk_noise_peak(const esk_noise_form *form) {
     // Each vertex takes the gradient that favours the worst position. The noise tests find these again by search.
     static const double signed_peaks[][4] = {
-        [ESK_NOISE_PERLIN] = {0.5, 0.69574, 0.86631, 0.86631 + 0.5 * ESK_GRADIENT_IN_TIME},
+        [ESK_NOISE_PERLIN] = {0.5, 0.69574, 0.86631, 0.86631},
         [ESK_NOISE_SIMPLEX] = {0.31641, 0.062462, 0.00041087, 0.00925},
         [ESK_NOISE_OPENSIMPLEX] = {16, 0.33972, 0.0038067},
     };

@@ -91,7 +91,8 @@ bool esk_axis_repeat(esk_axis *axis, double period, int multiple);
 /// How many cells a form's pattern of vertices takes to recur along an axis.
 int esk_cells_per_pattern(const esk_noise_form *form, int axis);
 
-/// The greatest size that a form's raw noise can have, whatever the lattice's random words.
+/// The greatest size that a form's raw noise can have, whatever the lattice's random words. Wavelet noise and 4D Perlin
+/// noise are held to it.
 double esk_noise_peak(const esk_noise_form *form);
 
 // The lattice along an axis, in plain C. lattice.h does the same on vectors.

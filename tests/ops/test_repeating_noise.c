@@ -180,6 +180,18 @@ TEST(noise_in_4d_varies_with_z_and_keeps_its_range_and_contrast) {
     esk_world_destroy(world);
 }
 
+TEST(time_leaves_solid_perlin_noise_its_contrast) {
+    double sizes[2] = {0, 0};
+    for (int n = 0; n < 2 * 16; n++) {
+        char text[100];
+        (void)snprintf(text, sizeof text, "perlin(0.37, dims: %d, salt: \"%d\")", 3 + n % 2, n);
+        float *values = square_of(text, "height", SIDE, 1, 0);
+        sizes[n % 2] += size_of_values(values, COUNT);
+        free(values);
+    }
+    assert_near(sizes[1] / sizes[0], 1, 0.1);
+}
+
 TEST(the_peak_of_4d_simplex_noise_is_its_worst_case) {
     // Each corner of the skewed simplex has a unit gradient that points at the position.
     const double unskew = (5 - sqrt(5)) / 20;
@@ -219,6 +231,7 @@ int main(void) {
         cmocka_unit_test(a_period_of_0_leaves_an_axis_alone),
         cmocka_unit_test(time_changes_noise_smoothly_and_a_loop_closes_without_a_jump),
         cmocka_unit_test(noise_in_4d_varies_with_z_and_keeps_its_range_and_contrast),
+        cmocka_unit_test(time_leaves_solid_perlin_noise_its_contrast),
         cmocka_unit_test(the_peak_of_4d_simplex_noise_is_its_worst_case),
         cmocka_unit_test(what_cannot_repeat_or_have_time_is_refused),
     };

@@ -110,9 +110,11 @@ static void pin_noises(void) {
                                         "opensimplex(",
                                         "worley(metric: euclidean, ",
                                         "worley(metric: manhattan, ",
-                                        "worley(metric: chebyshev, "};
+                                        "worley(metric: chebyshev, ",
+                                        "wavelet("};
     for (size_t n = 0; n < COUNT(calls); n++) {
-        for (int dims = 1; dims <= 3; dims++) {
+        const bool has_4d = strcmp(calls[n], "perlin(") == 0 || strcmp(calls[n], "simplex(") == 0;
+        for (int dims = 1; dims <= 3 + has_4d; dims++) {
             char name[64], text[256];
             (void)snprintf(name, sizeof name, "%sdims: %d)", calls[n], dims);
             (void)snprintf(text, sizeof text,
