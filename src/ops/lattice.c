@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "graph/cache.h"
 #include "graph/evaluate.h"
+#include "ops/tile_rounds.h"
 
 /// A tile has the nodes of its cells, and one more before and two after, so that any sample needs one tile alone.
 #define LATTICE_TILE_CELLS 64
@@ -170,27 +171,21 @@ static float sample_lattice_point(const lattice_view *view, const float *nodes, 
     return blend_rows(&up, rows[0], rows[1], rows[2], rows[3], view->lattice->filter->limits);
 }
 
-/// Takes all the points of one tile at a time, so that a block fetches no tile twice, whatever their order.
 static esk_status sample_lattice_points(lattice_view *view, const esk_step *step, esk_error *error) {
     const double *xs = step->positions->axes[0], *ys = step->positions->axes[1];
-    int *waiting = (void *)step->scratch, count = step->count;
-    for (int n = 0; n < count; n++)
-        waiting[n] = n;
-    while (count > 0) {
-        view->tile[0] = place_on_lattice(view, xs[waiting[0]]).tile;
-        view->tile[1] = place_on_lattice(view, ys[waiting[0]]).tile;
+    esk_tile_rounds rounds;
+    for (esk_begin_rounds(&rounds, step); esk_next_round(&rounds);) {
+        view->tile[0] = place_on_lattice(view, xs[rounds.next]).tile;
+        view->tile[1] = place_on_lattice(view, ys[rounds.next]).tile;
         const esk_tile *tile;
         ESK_TRY(fetch_lattice_tile(step->work, view, &tile, error));
-        int left = 0;
-        for (int n = 0; n < count; n++) {
-            const int point = waiting[n];
+        for (int point; (point = esk_next_in_round(&rounds)) >= 0;) {
             const lattice_place x = place_on_lattice(view, xs[point]), y = place_on_lattice(view, ys[point]);
             if (x.tile == view->tile[0] && y.tile == view->tile[1])
                 step->values[point] = sample_lattice_point(view, tile->bytes, x, y);
             else
-                waiting[left++] = point;
+                esk_put_off(&rounds, point, x.tile, y.tile);
         }
-        count = left;
         esk_tile_release(step->work, tile);
     }
     return ESK_OK;

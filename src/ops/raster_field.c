@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "graph/cache.h"
+#include "ops/tile_rounds.h"
 
 /// A tile has the nodes of its cells, and one more before and two after, so that any sample needs one tile alone.
 #define RASTER_TILE_CELLS 128
@@ -94,20 +95,17 @@ static inline float blend_raster_nodes(const float *nodes, const raster_place *x
     return (float)esk_clamp(sum, limits.low, limits.high);
 }
 
-/// A block's samples that have no value yet.
 typedef struct raster_block {
     const esk_step *step;
-    int *waiting, count;
+    esk_tile_rounds rounds;
     raster_place grid_places[2][ESK_MAX_BLOCK_SIDE]; ///< Of a grid's columns and rows.
 } raster_block;
 
-/// Writes the waiting samples that lie in the same tile as the first that needs one, and fetches it into `tile`.
+/// Writes the round's samples that lie in the same tile as the first that needs one, and fetches it into `tile`.
 static esk_status sample_raster_tile(raster_view *view, raster_block *block, const esk_tile **tile, esk_error *error) {
     const esk_positions *positions = block->step->positions;
-    const int columns = positions->columns, count = block->count;
-    block->count = 0;
-    for (int n = 0; n < count; n++) {
-        const int sample = block->waiting[n];
+    const int columns = positions->columns;
+    for (int sample; (sample = esk_next_in_round(&block->rounds)) >= 0;) {
         const raster_place x =
             columns ? block->grid_places[0][sample % columns] : place_on_raster(view, 0, positions->axes[0][sample]);
         const raster_place y =
@@ -124,7 +122,7 @@ static esk_status sample_raster_tile(raster_view *view, raster_block *block, con
         if (x.tile == view->tile[0] && y.tile == view->tile[1])
             block->step->values[sample] = blend_raster_nodes((*tile)->bytes, &x, &y, view->field->limits);
         else
-            block->waiting[block->count++] = sample;
+            esk_put_off(&block->rounds, sample, x.tile, y.tile);
     }
     return ESK_OK;
 }
@@ -145,14 +143,10 @@ static esk_status run_raster_field(const void *data, const esk_step *step, esk_e
     raster_view view = view_raster(data, positions->detail);
     raster_block block;
     block.step = step;
-    block.waiting = (void *)step->scratch;
-    block.count = positions->columns ? positions->columns * positions->rows : step->count;
-    for (int n = 0; n < block.count; n++)
-        block.waiting[n] = n;
     for (int axis = 0; axis < 2; axis++)
         for (int n = 0; n < (axis == 0 ? positions->columns : positions->rows); n++)
             block.grid_places[axis][n] = place_on_raster(&view, axis, positions->axes[axis][n]);
-    while (block.count > 0) {
+    for (esk_begin_rounds(&block.rounds, step); esk_next_round(&block.rounds);) {
         const esk_tile *tile = NULL;
         ESK_TRY(sample_raster_tile(&view, &block, &tile, error));
         esk_tile_release(step->work, tile);

@@ -77,13 +77,13 @@ TEST(points_in_any_order_make_each_tile_once_with_no_cache) {
     double x[COUNT], y[COUNT] = {0};
     float values[COUNT];
     for (int n = 0; n < COUNT; n++)
-        x[n] = n % 3 * 1000;
+        x[n] = (n % 12 - 6) * 256;
     esk_error error;
     const esk_points points = {.size = sizeof points, .count = COUNT, .x = x, .y = y};
     ASSERT_OK(esk_sample_points(world, "height", &points, values, &error), error);
     for (int n = 0; n < COUNT; n++)
         assert_near(values[n], x[n], 1e-3);
-    assert_int_equal(esk_world_cache(world).tiles_made, 3);
+    assert_int_equal(esk_world_cache(world).tiles_made, 12);
     esk_world_destroy(world);
 }
 
