@@ -1,12 +1,8 @@
 // Ops that are one formula, or a few.
 #include "ops/op.h"
 
-static esk_status build_formula(const esk_op *op, const esk_call *call, esk_value *result) {
-    return esk_apply(call, (esk_formula)op->variant, call->arguments, result);
-}
-
 static esk_status build_extreme(const esk_op *op, const esk_call *call, esk_value *result) {
-    ESK_TRY(build_formula(op, call, result));
+    ESK_TRY(esk_build_formula(op, call, result));
     for (size_t i = 0; i < call->extra_count; i++)
         ESK_TRY(esk_apply_2(call, (esk_formula)op->variant, *result, call->extras[i], result));
     return ESK_OK;
@@ -16,7 +12,7 @@ static esk_status build_clamp(const esk_op *op, const esk_call *call, esk_value 
     const esk_value *low = &call->arguments[1], *high = &call->arguments[2];
     if (low->type == ESK_VALUE_NUMBER && high->type == ESK_VALUE_NUMBER && low->number > high->number)
         return ESK_REFUSE(call, call->span, "clamp's 'low' is above its 'high': the order is clamp(value, low, high)");
-    return build_formula(op, call, result);
+    return esk_build_formula(op, call, result);
 }
 
 /// Small whole powers and square roots are far quicker by other means.
@@ -26,7 +22,7 @@ static esk_status build_pow(const esk_op *op, const esk_call *call, esk_value *r
     if (exponent == 0.5)
         return esk_apply(call, ESK_FORMULA_SQRT, call->arguments, result);
     if (exponent != 2 && exponent != 3 && exponent != 4)
-        return build_formula(op, call, result);
+        return esk_build_formula(op, call, result);
     // The square of a size is bounded more tightly than a product of two signed values.
     ESK_TRY(esk_apply(call, ESK_FORMULA_ABS, call->arguments, result));
     ESK_TRY(esk_apply_2(call, ESK_FORMULA_MULTIPLY, *result, *result, result));
@@ -70,7 +66,7 @@ static const esk_op abs_op = {
              .example = "height = 200m * abs(perlin(wavelength: 2km))"},
     .parameters = {{.name = "value", .meaning = "The value."}},
     .outputs = {{.meaning = "Its size."}},
-    .build = build_formula,
+    .build = esk_build_formula,
     .variant = ESK_FORMULA_ABS,
 };
 
@@ -150,7 +146,7 @@ static const esk_op floor_op = {
              .example = "height = 25m * floor(8 * perlin(wavelength: 2km, octaves: 3))"},
     .parameters = {{.name = "value", .meaning = "The value."}},
     .outputs = {{.meaning = "The greatest whole number that is not above it."}},
-    .build = build_formula,
+    .build = esk_build_formula,
     .variant = ESK_FORMULA_FLOOR,
 };
 
@@ -161,7 +157,7 @@ static const esk_op sqrt_op = {
              .example = "height = 500m * sqrt(radial(radius: 2km))"},
     .parameters = {{.name = "value", .meaning = "The value."}},
     .outputs = {{.meaning = "Its root, or 0 where it is negative."}},
-    .build = build_formula,
+    .build = esk_build_formula,
     .variant = ESK_FORMULA_SQRT,
 };
 
@@ -187,7 +183,7 @@ static const esk_op sin_op = {
              .example = "height = 30m * sin(360deg * x / 800m)"},
     .parameters = {{.name = "angle", .meaning = "The angle.", .unit = ESK_UNIT_ANGLE}},
     .outputs = {{.meaning = "Its sine.", .low = -1, .high = 1}},
-    .build = build_formula,
+    .build = esk_build_formula,
     .variant = ESK_FORMULA_SIN,
 };
 
@@ -198,7 +194,7 @@ static const esk_op cos_op = {
              .example = "height = 40m * cos(1800deg * radial(radius: 2km))"},
     .parameters = {{.name = "angle", .meaning = "The angle.", .unit = ESK_UNIT_ANGLE}},
     .outputs = {{.meaning = "Its cosine.", .low = -1, .high = 1}},
-    .build = build_formula,
+    .build = esk_build_formula,
     .variant = ESK_FORMULA_COS,
 };
 

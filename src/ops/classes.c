@@ -33,14 +33,14 @@ static esk_status name_classes(const esk_call *call, esk_class *classes, esk_val
         const char *name = i < call->extra_count ? call->extras[i].label : call->arguments[CLASSIFY_ELSE].text;
         if (esk_class_index(category, name) >= 0)
             continue;
+        if (category->count == MOST_CLASSES)
+            return ESK_FAIL(call->error, ESK_ERROR_LIMIT, "this has more than the limit of %d classes", MOST_CLASSES);
         classes[i] =
             (esk_class){esk_arena_copy(call->graph->arena, name, strlen(name), call->error), usual_color(name)};
         if (!classes[i].name)
             return ESK_ERROR_MEMORY;
         category->count++;
     }
-    if (category->count > MOST_CLASSES)
-        return ESK_FAIL(call->error, ESK_ERROR_LIMIT, "this has more than the limit of %d classes", MOST_CLASSES);
     return ESK_OK;
 }
 

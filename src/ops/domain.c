@@ -221,8 +221,7 @@ static esk_status build_rotate(const esk_op *op, const esk_call *call, esk_value
     node.reads[about] = (uint8_t)(1 << about);
     node.reads[u] = node.reads[v] = (uint8_t)(1 << u | 1 << v);
     const double settings[] = {about, centre[u], centre[v], turn.cosine, turn.sine};
-    for (size_t i = 0; i < ESK_COUNT(settings); i++)
-        esk_digest_number(&node.settings, settings[i]);
+    esk_digest_numbers(&node.settings, settings, ESK_COUNT(settings));
     const esk_placement placement = placement_of_turn(&turn);
     const relocation how = {.placement = about == 2 ? &placement : NULL, .obstacle = "a turn about x or y"};
     return node.data ? read_in_domain(call, &node, how, result) : ESK_ERROR_MEMORY;

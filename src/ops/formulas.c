@@ -140,6 +140,10 @@ esk_status esk_apply_2(const esk_call *call, esk_formula formula, esk_value a, e
     return esk_apply(call, formula, (const esk_value[3]){a, b}, result);
 }
 
+esk_status esk_build_formula(const esk_op *op, const esk_call *call, esk_value *result) {
+    return esk_apply(call, (esk_formula)op->variant, call->arguments, result);
+}
+
 esk_status esk_apply_operator(const esk_call *call, esk_token_kind symbol, esk_value a, esk_value b,
                               esk_value *result) {
     static const struct {

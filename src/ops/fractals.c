@@ -37,12 +37,6 @@ static esk_status run_noise(const void *data, const esk_step *step, esk_error *e
     return ESK_OK;
 }
 
-static void bound_noise(const void *data, const esk_interval positions[3], const esk_interval *inputs,
-                        esk_interval out[3]) {
-    (void)data, (void)positions, (void)inputs;
-    out[0] = (esk_interval){-1, 1};
-}
-
 /// Each count of octaves that `detail` could leave has its own start, and its own sum.
 static esk_interval narrow_noise(const void *data, const esk_interval positions[3], double detail) {
     const noise_data *noise = data;
@@ -66,7 +60,7 @@ static esk_interval narrow_noise(const void *data, const esk_interval positions[
 }
 
 static const esk_node_type noise_type = {
-    .name = "noise", .run = run_noise, .bound = bound_noise, .narrow = narrow_noise};
+    .name = "noise", .run = run_noise, .bound = esk_bound_to_unit, .narrow = narrow_noise};
 
 /// A ridged octave is 1 - 2|n| and a billowing one 2|n| - 1: this times |n|, less half of this.
 static float fold_of(esk_fractal_shape shape) {
@@ -232,11 +226,6 @@ static uint32_t noise_cost(const esk_noise_settings *settings) {
     const uint32_t depth = settings->form.kind == ESK_NOISE_WAVELET && dims == 3 ? 4 : 1;
     const uint32_t readings = settings->shape == ESK_FRACTAL_DAMPED ? 3 : 1;
     return (uint32_t)settings->octave_count * octave_costs[settings->form.kind] * dims * dims * depth * readings;
-}
-
-void esk_digest_numbers(esk_digest *digest, const double *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        esk_digest_number(digest, numbers[i]);
 }
 
 esk_status esk_add_noise(const esk_call *call, const esk_noise_settings *settings, esk_value *result) {

@@ -43,9 +43,6 @@ esk_status esk_read_wavelength(const esk_call *call, const esk_value *wavelength
 /// esk_axis_repeat, with a refusal where that fails.
 esk_status esk_repeat_lattice(const esk_call *call, esk_axis *axis, double period, int multiple);
 
-/// Adds numbers to a node's settings.
-void esk_digest_numbers(esk_digest *digest, const double *numbers, size_t count);
-
 // clang-format off
 #define ESK_PERIOD_PARAMETER                                                                                    \
     {.name = "period", .meaning = "The distance after which it repeats, with no seam; 0 along an axis for never.", \

@@ -71,8 +71,7 @@ static esk_digest digest_raster_request(const esk_file_request *request) {
                             request->range[0],   request->range[1],   request->nodata,    request->height_units,
                             request->byte_order, request->first_row,  request->code,      request->columns};
     esk_digest digest = esk_digest_of(request->path);
-    for (size_t n = 0; n < ESK_COUNT(parts); n++)
-        esk_digest_number(&digest, parts[n]);
+    esk_digest_numbers(&digest, parts, ESK_COUNT(parts));
     return digest;
 }
 

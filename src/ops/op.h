@@ -75,26 +75,15 @@ typedef struct esk_op {
     int variant; ///< Tells apart ops that share a `build`.
 } esk_op;
 
-/// The families. Each table ends at NULL.
-extern const esk_op *const esk_noise_ops[],
-    *const esk_arithmetic_ops[], *const esk_shaping_ops[], *const esk_position_ops[], *const esk_domain_ops[],
-                                                                                          *const esk_class_ops[],
-                                                                                              *const esk_recipe_ops[];
-extern const esk_op *const esk_slope_ops[],
-    *const esk_raster_ops[], *const esk_climate_ops[], *const esk_biome_ops[], *const esk_erosion_ops[];
-extern const esk_op *const esk_subdivision_ops[], *const esk_pattern_ops[];
-extern const esk_op *const esk_mound_ops[], *const esk_wave_ops[], *const esk_strata_ops[], *const esk_designer_ops[];
-extern const esk_op *const esk_scatter_ops[];
-extern const esk_op *const esk_city_ops[], *const esk_street_plan_ops[];
-extern const esk_op *const esk_join_ops[];
-extern const esk_op *const esk_settlement_ops[], *const esk_road_ops[];
-extern const esk_op *const esk_simulation_ops[], *const esk_hydrology_ops[], *const esk_polygon_ops[];
-extern const esk_op *const esk_volume_ops[], *const esk_cave_ops[], *const esk_metaball_ops[];
-extern const esk_op *const esk_figure_ops[], *const esk_earthwork_ops[], *const esk_stamp_ops[];
-extern const esk_op *const esk_river_ops[], *const esk_obstacle_ops[];
-extern const esk_op *const esk_dungeon_ops[];
-extern const esk_op *const esk_image_ops[], *const esk_shape_ops[];
-extern const esk_op *const esk_village_ops[];
+/// The ops of one file, ending at NULL.
+typedef const esk_op *const esk_op_family[];
+
+extern esk_op_family esk_noise_ops, esk_subdivision_ops, esk_pattern_ops, esk_mound_ops, esk_wave_ops, esk_strata_ops,
+    esk_polygon_ops, esk_designer_ops, esk_arithmetic_ops, esk_shaping_ops, esk_position_ops, esk_figure_ops,
+    esk_earthwork_ops, esk_stamp_ops, esk_river_ops, esk_obstacle_ops, esk_domain_ops, esk_erosion_ops,
+    esk_simulation_ops, esk_class_ops, esk_slope_ops, esk_raster_ops, esk_hydrology_ops, esk_climate_ops, esk_biome_ops,
+    esk_scatter_ops, esk_join_ops, esk_settlement_ops, esk_road_ops, esk_city_ops, esk_street_plan_ops, esk_village_ops,
+    esk_volume_ops, esk_cave_ops, esk_dungeon_ops, esk_metaball_ops, esk_image_ops, esk_shape_ops, esk_recipe_ops;
 
 /// The op called `name`, or NULL.
 const esk_op *esk_op_named(const char *name);
@@ -128,6 +117,13 @@ esk_status esk_value_node(const esk_call *call, const esk_value *value, esk_node
 
 /// Adds a node, and makes it the field `result`.
 esk_status esk_add_field(const esk_call *call, const esk_node *node, esk_value *result);
+
+/// Adds numbers to a node's settings.
+void esk_digest_numbers(esk_digest *digest, const double *numbers, size_t count);
+
+/// The `bound` of a node that lies anywhere within -1..1.
+void esk_bound_to_unit(const void *data, const esk_interval positions[3], const esk_interval *inputs,
+                       esk_interval out[3]);
 
 /// Makes `result` the first of `count` values, and names them all as the op's outputs. They are copied.
 esk_status esk_give_outputs(const esk_op *op, const esk_call *call, const esk_value *values, size_t count,
@@ -193,6 +189,9 @@ esk_status esk_apply(const esk_call *call, esk_formula formula, const esk_value 
 
 /// Applies a formula of two values. `result` may be either.
 esk_status esk_apply_2(const esk_call *call, esk_formula formula, esk_value a, esk_value b, esk_value *result);
+
+/// The `build` of an op that is the formula in its `variant`.
+esk_status esk_build_formula(const esk_op *op, const esk_call *call, esk_value *result);
 
 /// Applies an operator of the language, checking the operands' kinds.
 esk_status esk_apply_operator(const esk_call *call, esk_token_kind symbol, esk_value a, esk_value b, esk_value *result);

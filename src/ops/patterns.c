@@ -17,29 +17,22 @@ static double ring_at(double spacings) {
 static esk_status run_pattern(const void *data, const esk_step *step, esk_error *error) {
     (void)error;
     const pattern_data *pattern = data;
-    const esk_positions *positions = step->positions;
-    for (int n = 0; n < step->count; n++) {
-        const int items[2] = {positions->columns ? n % positions->columns : n,
-                              positions->columns ? n / positions->columns : n};
-        double sum = 0;
+    for (int first = 0; first < step->count; first += ESK_LANES) {
+        double at[ESK_LANES], sums[ESK_LANES] = {0};
         for (int axis = 0; axis < pattern->dims; axis++) {
-            const double at =
-                positions->axes[axis] ? positions->axes[axis][axis < 2 ? items[axis] : n] : positions->flat_z;
-            const double sizes = (at - pattern->centre[axis]) / pattern->size;
-            sum += pattern->is_rings ? sizes * sizes : floor(sizes);
+            esk_read_lanes(step->positions, axis, first, at);
+            for (int n = 0; n < ESK_LANES; n++) {
+                const double sizes = (at[n] - pattern->centre[axis]) / pattern->size;
+                sums[n] += pattern->is_rings ? sizes * sizes : floor(sizes);
+            }
         }
-        step->values[n] = (float)ring_at(pattern->is_rings ? sqrt(sum) : sum / 2);
+        for (int n = 0; n < ESK_LANES; n++)
+            step->values[first + n] = (float)ring_at(pattern->is_rings ? sqrt(sums[n]) : sums[n] / 2);
     }
     return ESK_OK;
 }
 
-static void bound_pattern(const void *data, const esk_interval positions[3], const esk_interval *inputs,
-                          esk_interval out[3]) {
-    (void)data, (void)positions, (void)inputs;
-    out[0] = (esk_interval){-1, 1};
-}
-
-static const esk_node_type pattern_type = {.name = "pattern", .run = run_pattern, .bound = bound_pattern};
+static const esk_node_type pattern_type = {.name = "pattern", .run = run_pattern, .bound = esk_bound_to_unit};
 
 static esk_status build_pattern(const esk_op *op, const esk_call *call, esk_value *result) {
     pattern_data *pattern;
@@ -70,10 +63,7 @@ static esk_status build_turbulence(const esk_op *op, const esk_call *call, esk_v
         ESK_TRY(esk_add_noise(call, &noise, shift));
         ESK_TRY(esk_apply_2(call, ESK_FORMULA_MULTIPLY, *shift, given[STIR_AMOUNT], shift));
     }
-    esk_call warping = *call;
-    warping.arguments = arguments;
-    const esk_op *warp = esk_op_named("warp");
-    return warp->build(warp, &warping, result);
+    return esk_build_op(call, "warp", arguments, result);
 }
 
 /// An eased step from 0 to 1 as `mover` passes `edge`, which it has passed once it is equal.

@@ -8,9 +8,8 @@
 
 #define MOST_KNOTS 256
 
-static esk_status build_shaping_formula(const esk_op *op, const esk_call *call, esk_value *result) {
-    return esk_apply(call, (esk_formula)op->variant, call->arguments, result);
-}
+/// What a knot counts towards the limit on compiling.
+#define KNOT_WORK 100
 
 static esk_status build_remap(const esk_op *op, const esk_call *call, esk_value *result) {
     (void)op;
@@ -149,7 +148,7 @@ static esk_status build_piecewise(const esk_op *op, const esk_call *call, esk_va
     for (size_t k = 0; k < knots->count; k++)
         ESK_TRY(check_knot(call, knots, k, is_ramp));
 
-    ESK_TRY(esk_graph_spend(call->graph, 100 * knots->count, call->error));
+    ESK_TRY(esk_graph_spend(call->graph, KNOT_WORK * knots->count, call->error));
     piecewise *curve;
     ESK_TAKE(curve, 1, call->graph->arena, call->error);
     *curve = (piecewise){.is_ramp = is_ramp, .count = (int)knots->count};
@@ -183,7 +182,7 @@ static const esk_op smoothstep_op = {
                    {.name = "high", .meaning = "Where it reaches 1."},
                    {.name = "value", .meaning = "The value."}},
     .outputs = {{.meaning = "The step.", .low = 0, .high = 1}},
-    .build = build_shaping_formula,
+    .build = esk_build_formula,
     .variant = ESK_FORMULA_SMOOTHSTEP,
 };
 
@@ -217,7 +216,7 @@ static const esk_op terrace_op = {
                     .low = 0,
                     .high = 1}},
     .outputs = {{.meaning = "The stepped value."}},
-    .build = build_shaping_formula,
+    .build = esk_build_formula,
     .variant = ESK_FORMULA_TERRACE,
 };
 

@@ -68,14 +68,8 @@ static esk_status run_subdivision(const void *data, const esk_step *step, esk_er
     return ESK_OK;
 }
 
-static void bound_subdivision(const void *data, const esk_interval positions[3], const esk_interval *inputs,
-                              esk_interval out[3]) {
-    (void)data, (void)positions, (void)inputs;
-    out[0] = (esk_interval){-1, 1};
-}
-
 static const esk_node_type subdivision_type = {
-    .name = "subdivision", .run = run_subdivision, .bound = bound_subdivision};
+    .name = "subdivision", .run = run_subdivision, .bound = esk_bound_to_unit};
 
 static esk_status make_subdivision(const esk_call *call, const double period[3], uint64_t key, subdivision_data *data) {
     // Enough that the sum all but never leaves -1..1.

@@ -44,6 +44,17 @@ esk_status esk_add_field(const esk_call *call, const esk_node *node, esk_value *
     return esk_graph_add(call->graph, node, &result->node, call->error);
 }
 
+void esk_digest_numbers(esk_digest *digest, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        esk_digest_number(digest, numbers[i]);
+}
+
+void esk_bound_to_unit(const void *data, const esk_interval positions[3], const esk_interval *inputs,
+                       esk_interval out[3]) {
+    (void)data, (void)positions, (void)inputs;
+    out[0] = (esk_interval){-1, 1};
+}
+
 esk_status esk_give_outputs(const esk_op *op, const esk_call *call, const esk_value *values, size_t count,
                             esk_value *result) {
     esk_value *outputs;
