@@ -19,11 +19,15 @@ typedef struct drawn_set {
     esk_feature_limits limits;
 } drawn_set;
 
-static int compare_drawn_squares(const void *first, const void *second) {
-    const drawn_feature *a = first, *b = second;
-    if (a->i == b->i && a->j == b->j) // Not every qsort keeps the order of equals.
-        return (a->feature > b->feature) - (a->feature < b->feature);
+static int compare_drawn_squares(const drawn_feature *a, const drawn_feature *b) {
     return a->j != b->j ? (a->j > b->j) - (a->j < b->j) : (a->i > b->i) - (a->i < b->i);
+}
+
+/// Those of one square keep the order that they were given in.
+static int compare_drawn_features(const void *first, const void *second) {
+    const drawn_feature *a = first, *b = second;
+    const int by_square = compare_drawn_squares(a, b);
+    return by_square != 0 ? by_square : (a->feature > b->feature) - (a->feature < b->feature);
 }
 
 static esk_status list_drawn(const void *data, const esk_work *work, int64_t i, int64_t j, double detail,
@@ -105,6 +109,6 @@ esk_status esk_add_drawing(const esk_call *call, const esk_drawing *drawing, esk
             (drawn_feature){each, (int64_t)floor((box.x.low + box.x.high) / 2 / source.square),
                             (int64_t)floor((box.y.low + box.y.high) / 2 / source.square)};
     }
-    qsort(set->features, set->count, sizeof *set->features, compare_drawn_squares);
+    qsort(set->features, set->count, sizeof *set->features, compare_drawn_features);
     return esk_add_features(call, &(esk_node){.settings = digest_drawing(drawing)}, &source, result);
 }
