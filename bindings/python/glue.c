@@ -53,6 +53,16 @@ void esk_python_end_watch(esk_python_watch *watch) {
     }
 }
 
+esk_status esk_python_sample(const esk_world *world, const char *layer, const esk_grid *grid, bool hears_interrupts,
+                             float *values, esk_error *error) {
+    esk_python_watch watch = {.hears_interrupts = hears_interrupts};
+    esk_grid watched = *grid;
+    watched.progress = esk_python_begin_watch(&watch);
+    const esk_status status = esk_sample_grid(world, layer, &watched, values, error);
+    esk_python_end_watch(&watch);
+    return watch.was_interrupted ? ESK_ERROR_CANCELLED : status;
+}
+
 void esk_python_tabulate(const esk_features *features, size_t attribute_count, uint64_t *ids, esk_vector *positions,
                          double *attributes) {
     const size_t count = esk_feature_count(features);

@@ -18,6 +18,13 @@ ESK_API esk_progress esk_python_begin_watch(esk_python_watch *watch);
 /// Gives SIGINT back, and sets `was_interrupted`. It is harmless if the watch has not begun.
 ESK_API void esk_python_end_watch(esk_python_watch *watch);
 
+/// esk_sample_grid under a watch with no listener. It gives ESK_ERROR_CANCELLED just if it was interrupted.
+///
+/// A grid can take only a millisecond, and pushes the interpreter out of the processor's cache, so that each further
+/// call from Python would cost a hundredth of it.
+ESK_API esk_status esk_python_sample(const esk_world *world, const char *layer, const esk_grid *grid,
+                                     bool hears_interrupts, float *values, esk_error *error);
+
 /// Writes each feature's id, its first vertex, and its attributes, all of the first attribute coming first.
 ESK_API void esk_python_tabulate(const esk_features *features, size_t attribute_count, uint64_t *ids,
                                  esk_vector *positions, double *attributes);

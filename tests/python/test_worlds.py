@@ -120,12 +120,14 @@ class Failures(Case):
 
 
 class Stopping(Case):
-    def test_ctrl_c_ends_a_bake_and_leaves_no_file(self):
-        """The work would take days. The timer runs only if the call has let go of the GIL."""
-        window = esker.World(ENDLESS_WORK, threads=3).window(100000, 1)
-        with self.assertRaises(KeyboardInterrupt):
-            threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
-            window.bake("land.png")
+    def test_ctrl_c_ends_a_call_and_leaves_no_file(self):
+        """The work would take hours. The timer runs only if the call has let go of the GIL."""
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+        window = esker.World(ENDLESS_WORK, threads=3).window(1000, 600)
+        for work in window.sample, lambda: window.bake("land.png"):
+            with self.assertRaises(KeyboardInterrupt):
+                threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+                work()
         self.assertEqual(os.listdir(), [])
         self.assertRaises(KeyboardInterrupt, signal.raise_signal, signal.SIGINT)
         self.assertEqual(esker.World("7").sample("height", 0, 0), 7)

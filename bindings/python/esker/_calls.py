@@ -34,12 +34,16 @@ def callback(struct: Any, field: str, function: Callable[..., object]) -> None:
     setattr(struct, field, type(getattr(struct, field))(function))
 
 
+def hears_interrupts() -> bool:
+    """Whether Ctrl-C would raise KeyboardInterrupt here."""
+    return (threading.get_ident() == threading.main_thread().ident
+            and get_handler(signal.SIGINT) is signal.default_int_handler)
+
+
 def watched_call(request: Any, progress: Progress, function: Any, *arguments: object) -> None:
     """Like call, for one that reports to `request.progress`. Ctrl-C ends it, and so does an exception in `progress`."""
     raised: list[BaseException] = []
-    watch = c.esk_python_watch()
-    watch.hears_interrupts = (threading.current_thread() is threading.main_thread()
-                              and get_handler(signal.SIGINT) is signal.default_int_handler)
+    watch = c.esk_python_watch(hears_interrupts=hears_interrupts())
     if progress:
         callback(watch.listener, "report", listener(progress, raised))
     error = c.esk_error()

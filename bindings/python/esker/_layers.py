@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,14 +11,15 @@ from typing import Any
 import numpy
 
 from . import _c as c
-from ._arguments import Floats, c_text
-from ._calls import Handle
+from ._arguments import Floats, c_array, c_text
+from ._calls import Handle, hears_interrupts, pointer
 from ._errors import ArgumentError, exception_of
 
 KINDS = {c.ESK_KIND_CONSTANT: "constant", c.ESK_KIND_FIELD: "field", c.ESK_KIND_CATEGORY: "category",
          c.ESK_KIND_COLOR: "color", c.ESK_KIND_FEATURES: "features"}
 SHAPES = {c.ESK_SHAPE_POINT: "point", c.ESK_SHAPE_LINE: "line", c.ESK_SHAPE_POLYGON: "polygon"}
 
+FLOAT = numpy.dtype(numpy.float32)
 FIRST_FLOAT = ctypes.c_float * 0
 
 
@@ -52,20 +54,30 @@ def find_layer(world: Handle, name: str) -> Layer:
     return describe_layer(found[0])
 
 
-def sample_layers(layer: str | Sequence[str], shape: tuple[int, ...], out: Floats | None = None) -> tuple[Floats, Any]:
-    """An array for the samples of a layer or of several, and the esk_layer_buffers that point into it."""
-    if isinstance(layer, str):
-        names = [layer]
-    elif isinstance(layer, Sequence):
-        names, shape = list(layer), (len(layer), *shape)
-    else:
-        raise TypeError(f"a layer must be a name or a list of names, not {type(layer).__name__}")
+def room_for(shape: tuple[int, ...], out: Floats | None) -> Floats:
     if out is None:
-        out = numpy.empty(shape, numpy.float32)
-    elif not (isinstance(out, numpy.ndarray) and out.shape == shape and out.dtype == numpy.float32
-              and out.flags.carray):
+        return numpy.empty(shape, FLOAT)
+    if not (isinstance(out, numpy.ndarray) and out.shape == shape and out.dtype == FLOAT and out.flags.carray):
         raise ArgumentError(f"out must be a contiguous, writeable array of float32 with the shape {shape}")
-    buffers = (c.esk_layer_buffer * len(names))()
-    for index, name in enumerate(names):
-        buffers[index] = c_text(name, "a layer"), FIRST_FLOAT.from_buffer(out.data, index * out.nbytes // len(names))
-    return out, buffers
+    return out
+
+
+def sample_layer(world: Handle, layer: str, grid: Any, values: Floats) -> Floats:
+    """The commonest call, by the shortest way."""
+    error = c.esk_error()
+    status = c.esk_python_sample(world.value, c_text(layer, "a layer"), grid, hears_interrupts(),
+                                 FIRST_FLOAT.from_buffer(values.data), error)
+    if status != c.ESK_OK:
+        raise KeyboardInterrupt if status == c.ESK_ERROR_CANCELLED else exception_of(error)
+    return values
+
+
+def layer_buffers(layer: str | Sequence[str], shape: tuple[int, ...], out: Floats | None = None) -> tuple[Floats, Any]:
+    """An array for the samples of a layer or of several, and the esk_layer_buffers that point into it."""
+    if not isinstance(layer, Sequence):
+        raise TypeError(f"a layer must be a name or a list of names, not {type(layer).__name__}")
+    names = [layer] if isinstance(layer, str) else layer
+    values = room_for(shape if isinstance(layer, str) else (len(names), *shape), out)
+    return values, c_array(c.esk_layer_buffer, (
+        (c_text(name, "a layer"), pointer(part, ctypes.c_float))
+        for name, part in zip(names, values.reshape(len(names), math.prod(shape)))))

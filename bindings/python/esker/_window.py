@@ -15,7 +15,7 @@ from ._calls import Progress, call, watched_call
 from ._errors import ArgumentError
 from ._features import Features, find_features
 from ._ground import Ground
-from ._layers import find_layer, sample_layers
+from ._layers import find_layer, layer_buffers, room_for, sample_layer
 from ._map import DETAIL_STEPS, Map, contour_interval, draw_map
 from ._mesh import FACES, Mesh, make_mesh, mesh_options
 from ._stats import Stats, appraise, measure
@@ -66,6 +66,9 @@ class Window:
             watched_call(self._planned, None, c.esk_fit_volume_window, world._handle, request.volume.encode(),
                          self._planned)
             self._planned.progress = c.esk_progress()
+        grid = self._planned
+        grid.detail = request.detail or 0
+        self._shape = (grid.nz, grid.ny, grid.nx) if grid.nz > 1 or len(request.size) == 3 else (grid.ny, grid.nx)
 
     def _c_request(self) -> Any:
         size, step, origin = self._request[:3]
@@ -78,8 +81,9 @@ class Window:
 
     def _grid(self, detail_steps: float = 0) -> Any:
         """A copy for one call, which may set its progress."""
-        grid, detail = c.esk_grid.from_buffer_copy(self._planned), self._request.detail
-        grid.detail = detail_steps * grid.step if detail is None else detail
+        grid = c.esk_grid.from_buffer_copy(self._planned)
+        if self._request.detail is None:
+            grid.detail = detail_steps * grid.step
         return grid
 
     def _around(self, layer: str) -> Window:
@@ -95,8 +99,7 @@ class Window:
     @property
     def size(self) -> tuple[int, ...]:
         """(nx, ny), or for a box (nx, ny, nz). An array of its samples has these the other way round."""
-        grid = self._planned
-        return (grid.nx, grid.ny, grid.nz) if grid.nz > 1 or len(self._request.size) == 3 else (grid.nx, grid.ny)
+        return self._shape[::-1]
 
     @property
     def step(self) -> float:
@@ -132,15 +135,17 @@ class Window:
 
         A list of layers adds a first axis, and computes once what they share.
         """
+        if isinstance(layer, str) and progress is None:
+            return sample_layer(self.world._handle, layer, self._planned, room_for(self._shape, out))
         grid = self._grid()
-        values, buffers = sample_layers(layer, self.size[::-1], out)
+        values, buffers = layer_buffers(layer, self._shape, out)
         watched_call(grid, progress, c.esk_sample_grid_layers, self.world._handle, buffers, len(buffers), grid)
         return values
 
     def features(self, layer: str, *, progress: Progress = None) -> Features:
         """Those that meet the window, whole and in order of id. Windows that share an edge share no point."""
         x, y = self.x, self.y
-        query = c.ESK_AREA_QUERY_DEFAULT(x=(x[0], x[-1]), y=(y[0], y[-1]), detail=self._grid().detail)
+        query = c.ESK_AREA_QUERY_DEFAULT(x=(x[0], x[-1]), y=(y[0], y[-1]), detail=self._planned.detail)
         return find_features(self.world._handle, layer, c.esk_find_features, query, progress)
 
     def mesh(self, layer: str = "height", *, max_error: Length | None = None, max_triangles: int | None = None,

@@ -19,7 +19,7 @@ from ._arguments import MAX_UINT64, Floats, Length, Path, Value, c_array, c_path
 from ._calls import Handle, Progress, call, listed, pointer, watched_call
 from ._errors import Notice, ReadError, RecipeError
 from ._features import Features, find_features
-from ._layers import Layer, describe_layer, sample_layers
+from ._layers import Layer, describe_layer, layer_buffers
 from ._window import Window, request_window
 
 NOTEBOOK_SIDE = 512
@@ -201,7 +201,7 @@ class World:
         points = c.ESK_POINTS_DEFAULT(count=axes[0].size, detail=metres(detail))
         for name, axis in zip("xyz", axes):
             setattr(points, name, pointer(numpy.ascontiguousarray(axis), ctypes.c_double))
-        values, buffers = sample_layers(layer, axes[0].shape)
+        values, buffers = layer_buffers(layer, axes[0].shape)
         watched_call(points, progress, c.esk_sample_points_layers, self._handle, buffers, len(buffers), points)
         return values[()]
 
