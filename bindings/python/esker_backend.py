@@ -72,6 +72,14 @@ def record_line(name: str, data: bytes) -> str:
     return f"{name},sha256={digest},{len(data)}\n"
 
 
+def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: object = None) -> str:
+    """Lets pip settle the dependencies before anything is compiled."""
+    folder = Path(metadata_directory, f"{RELEASE}.dist-info")
+    folder.mkdir()
+    (folder / "METADATA").write_bytes(metadata())
+    return folder.name
+
+
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
     """The library does not use Python's C API, so one wheel serves every version of Python."""
     with tempfile.TemporaryDirectory() as scratch:
