@@ -18,7 +18,7 @@ export ESKER=$build/bin/esker ESKER_BUILD=$build PIP_DISABLE_PIP_VERSION_CHECK=1
 unset PYTHONPATH
 
 mkdir "$work/checkout"
-project_files | tar --create --files-from - | tar --extract --directory "$work/checkout"
+project_files . | tar --create --files-from - | tar --extract --directory "$work/checkout"
 cd "$work/checkout"
 git init --quiet && git add --all && git -c user.name=test -c user.email=test@localhost commit --quiet --message copy
 sdist=$(PYTHONPATH=bindings/python /usr/bin/python3 -c 'import esker_backend; print(esker_backend.build_sdist("."))')

@@ -68,7 +68,7 @@ def sample_layer(world: Handle, layer: str, grid: Any, values: Floats) -> Floats
     status = c.esk_python_sample(world.value, c_text(layer, "a layer"), grid, hears_interrupts(),
                                  FIRST_FLOAT.from_buffer(values.data), error)
     if status != c.ESK_OK:
-        raise KeyboardInterrupt if status == c.ESK_ERROR_CANCELLED else exception_of(error)
+        raise KeyboardInterrupt() if status == c.ESK_ERROR_CANCELLED else exception_of(error)
     return values
 
 
