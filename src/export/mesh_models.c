@@ -3,6 +3,7 @@
 
 #include "export/feature_patches.h"
 #include "formats/raster.h"
+#include "graph/placement.h"
 #include "places/model_tree.h"
 #include "world/feature_squares.h"
 
@@ -48,11 +49,6 @@ bool esk_is_modelled(const esk_layer *layer, esk_model_kind *kind) {
     return false;
 }
 
-/// A window has its west and south sides but not the others, so that its neighbour repeats nothing.
-static bool window_owns(const model_export *job, double x, double y) {
-    return x >= job->x.low && x < job->x.high && y >= job->y.low && y < job->y.high;
-}
-
 /// A road is cut off at the window's sides, to the nearest triangle.
 static bool keeps_triangle(const model_export *job, const esk_mesh *mesh, const uint32_t corners[3]) {
     double middle[2] = {mesh->origin[0], mesh->origin[1]};
@@ -60,7 +56,7 @@ static bool keeps_triangle(const model_export *job, const esk_mesh *mesh, const 
         return true;
     for (size_t k = 0; k < 6; k++)
         middle[k % 2] += mesh->positions[3 * (size_t)corners[k / 2] + k % 2] / 3.0;
-    return window_owns(job, middle[0], middle[1]);
+    return esk_area_owns((esk_area){job->x, job->y}, middle[0], middle[1]);
 }
 
 /// Writes the triangles that are kept, and only their vertices.
@@ -111,7 +107,7 @@ static esk_status write_model_batch(void *context, const esk_feature **features,
     size_t owned = 0;
     for (size_t n = 0; n < count; n++)
         if (job->options.kind != ESK_MODEL_BUILDING ||
-            window_owns(job, features[n]->vertices->x, features[n]->vertices->y))
+            esk_area_owns((esk_area){job->x, job->y}, features[n]->vertices->x, features[n]->vertices->y))
             features[owned++] = features[n];
     esk_model *model;
     ESK_TRY(esk_model_features(features, owned, &job->options, &model, job->bake->out.error));

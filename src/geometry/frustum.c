@@ -1,23 +1,22 @@
 #include "geometry/frustum.h"
 
 #include "base/maths.h"
+#include "geometry/vectors.h"
 
-/// Returns false if the vector has no direction.
-static bool make_unit_vector(double vector[3]) {
-    const double length = sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
-    for (int axis = 0; axis < 3; axis++)
-        vector[axis] /= length;
-    return length > 1e-9 && isfinite(length);
+static esk_vector vector_of_doubles(const double numbers[3]) {
+    return (esk_vector){numbers[0], numbers[1], numbers[2]};
 }
 
-static void cross_vectors(const double a[3], const double b[3], double product[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        product[axis] = a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+/// Returns false if the vector has no direction.
+static bool make_unit_vector(esk_vector *vector) {
+    const double length = esk_length(*vector);
+    *vector = (esk_vector){vector->x / length, vector->y / length, vector->z / length};
+    return length > 1e-9 && isfinite(length);
 }
 
 static esk_status check_camera(const esk_camera *camera, esk_error *error) {
     const double *at = camera->position;
-    if (!(fabs(at[0]) <= ESK_MAX_COORDINATE && fabs(at[1]) <= ESK_MAX_COORDINATE && fabs(at[2]) <= ESK_MAX_COORDINATE))
+    if (!esk_is_within(vector_of_doubles(at), ESK_MAX_COORDINATE))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
                         "the camera must be within 1e9 m of the origin, and is at %g, %g, %g", at[0], at[1], at[2]);
     if (!(camera->field_of_view >= 0.01 && camera->field_of_view <= 179))
@@ -34,23 +33,23 @@ static esk_status check_camera(const esk_camera *camera, esk_error *error) {
 
 esk_status esk_make_frustum(const esk_camera *camera, esk_frustum *frustum, esk_error *error) {
     ESK_TRY(check_camera(camera, error));
-    double forward[3] = {camera->forward[0], camera->forward[1], camera->forward[2]}, right[3], up[3];
-    const bool has_direction = make_unit_vector(forward);
-    cross_vectors(forward, camera->up, right);
-    if (!has_direction || !make_unit_vector(right))
+    esk_vector forward = vector_of_doubles(camera->forward);
+    const bool has_direction = make_unit_vector(&forward);
+    esk_vector right = esk_cross(forward, vector_of_doubles(camera->up));
+    if (!has_direction || !make_unit_vector(&right))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the camera's forward and up must be two different directions");
-    cross_vectors(right, forward, up);
+    const esk_vector up = esk_cross(right, forward);
 
     const double tall = esk_sin(camera->field_of_view / 2) / esk_cos(camera->field_of_view / 2),
                  wide = tall * camera->width / camera->height;
     *frustum = (esk_frustum){.pixels = camera->height / (2 * tall)};
+    const esk_vector inwards[ESK_FRUSTUM_PLANES] = {
+        esk_along(right, forward, wide), esk_along(esk_opposite(right), forward, wide), esk_along(up, forward, tall),
+        esk_along(esk_opposite(up), forward, tall), esk_opposite(forward)};
     for (int axis = 0; axis < 3; axis++) {
         frustum->eye[axis] = camera->position[axis];
-        frustum->planes[0][axis] = wide * forward[axis] + right[axis];
-        frustum->planes[1][axis] = wide * forward[axis] - right[axis];
-        frustum->planes[2][axis] = tall * forward[axis] + up[axis];
-        frustum->planes[3][axis] = tall * forward[axis] - up[axis];
-        frustum->planes[4][axis] = -forward[axis];
+        for (int plane = 0; plane < ESK_FRUSTUM_PLANES; plane++)
+            frustum->planes[plane][axis] = esk_on_axis(inwards[plane], axis);
     }
     frustum->planes[4][3] = camera->far_plane > 0 ? camera->far_plane : INFINITY;
     return ESK_OK;

@@ -28,6 +28,11 @@ static inline bool esk_areas_meet(esk_area a, esk_area b) {
     return a.x.low <= b.x.high && b.x.low <= a.x.high && a.y.low <= b.y.high && b.y.low <= a.y.high;
 }
 
+/// An area has its west and south sides but not the others, so that its neighbour repeats nothing.
+static inline bool esk_area_owns(esk_area area, double x, double y) {
+    return x >= area.x.low && x < area.x.high && y >= area.y.low && y < area.y.high;
+}
+
 static inline double esk_affine_along(const esk_affine *map, int axis, double x, double y) {
     return map->rows[axis][0] * x + map->rows[axis][1] * y + map->rows[axis][2];
 }

@@ -70,8 +70,7 @@ static esk_status list_rank(const esk_settling *settling, const esk_work *work, 
         for (int64_t i = (int64_t)columns.low; i <= (int64_t)columns.high; i++) {
             esk_settlement found;
             ESK_TRY(esk_fetch_settlement(settling, work, rank, i, j, &found, error));
-            if (isfinite(found.score) && found.at.x >= area.x.low && found.at.x < area.x.high &&
-                found.at.y >= area.y.low && found.at.y < area.y.high)
+            if (isfinite(found.score) && esk_area_owns(area, found.at.x, found.at.y))
                 ESK_TRY(emit_settlement(&found, NULL, sink, error));
         }
     }

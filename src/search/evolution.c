@@ -157,6 +157,7 @@ esk_status esk_pursue_quest(esk_quest *quest, esk_arena *arena, esk_error *error
     ESK_TAKE_RAW(room, ESK_COUNT(quest->ranked), arena, error);
     for (size_t n = 0; n < ESK_COUNT(quest->ranked); n++)
         quest->ranked[n] = &room[n];
+    quest->dice.key = esk_mix(quest->dials.start_seed);
     ESK_TRY(evolve_quest(quest, error));
     if (quest->count == 0)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "none of the %zu candidates could be made; of the first:\n%s",

@@ -2,6 +2,7 @@
 #ifndef ESK_SEARCH_EVOLUTION_H
 #define ESK_SEARCH_EVOLUTION_H
 
+#include "base/dice.h"
 #include "base/workers.h"
 #include "search/dials.h"
 #include "search/goals.h"
@@ -57,7 +58,8 @@ typedef struct esk_quest {
     double scales[ESK_MAX_GOALS]; ///< How much of each figure is a large difference.
     bool trusts_only_checks;      ///< Whether those measured on the last rung rank before all others.
 
-    uint64_t draws, seeds_used;
+    esk_dice dice;
+    uint64_t seeds_used;
     size_t tried, checked, refused;
     esk_error refusal; ///< The first.
     double share_done;

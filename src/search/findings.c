@@ -1,6 +1,8 @@
 // A search's dealings with its caller: the options that it is given, and the findings that it hands back.
 #include "search/evolution.h"
 
+#include "kernels/resources.h"
+
 #include <string.h>
 
 typedef struct owned_findings {
@@ -73,13 +75,12 @@ static esk_status fill_findings(const esk_quest *quest, esk_finisher *finish, ow
 
 esk_status esk_report_findings(const esk_quest *quest, esk_finisher *finish, const esk_allocator *allocator,
                                esk_findings **findings, esk_error *error) {
-    // The findings hold the count of their own memory, so they are taken from the allocator uncounted.
-    esk_memory uncounted;
-    esk_memory_init(&uncounted, allocator, 0);
-    owned_findings *owned = esk_allocate(&uncounted, 1, sizeof *owned, error);
+    esk_memory memory;
+    esk_memory_init(&memory, allocator, 0);
+    owned_findings *owned = esk_allocate(&memory, 1, sizeof *owned, error);
     if (!owned)
         return ESK_ERROR_MEMORY;
-    esk_memory_init(&owned->memory, allocator, 0);
+    esk_move_memory(&owned->memory, &memory);
     owned->arena = (esk_arena){.memory = &owned->memory};
     const esk_status status = fill_findings(quest, finish, owned, error);
     if (status == ESK_OK)
@@ -94,7 +95,7 @@ void esk_findings_destroy(esk_findings *findings) {
     if (!owned)
         return;
     esk_arena_clear(&owned->arena);
-    esk_memory uncounted;
-    esk_memory_init(&uncounted, &owned->memory.allocator, 0);
-    esk_release(&uncounted, owned);
+    esk_memory memory;
+    esk_move_memory(&memory, &owned->memory);
+    esk_release(&memory, owned);
 }

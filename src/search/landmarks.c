@@ -1,6 +1,7 @@
 // Counting islands, lakes and summits, and following the longest river. What is too small to count is a share of the
 // window, so that a coarse look and a fine one agree.
 #include "base/maths.h"
+#include "base/sets.h"
 #include "search/appraisal.h"
 
 /// The shares of the window that the smallest island and lake cover.
@@ -96,12 +97,6 @@ static esk_status sort_land_downwards(const esk_land_window *land, emerging_land
     return ESK_OK;
 }
 
-static int32_t summit_over(const emerging_land *land, int32_t at) {
-    while (land->leaders[at] != at)
-        at = land->leaders[at] = land->leaders[land->leaders[at]];
-    return at;
-}
-
 /// Lets a sample emerge, and returns how many summits it is the pass of: where two pieces meet, the lower one ends.
 static int emerge_sample(const esk_survey *map, const emerging_land *land, int32_t at) {
     int summits = 0;
@@ -111,7 +106,7 @@ static int emerge_sample(const esk_survey *map, const emerging_land *land, int32
         for (int i = ESK_MAX(column - 1, 0); i <= ESK_MIN(column + 1, map->nx - 1); i++) {
             if (land->leaders[j * map->nx + i] < 0)
                 continue;
-            const int32_t own = summit_over(land, at), other = summit_over(land, j * map->nx + i);
+            const int32_t own = esk_leader_of(land->leaders, at), other = esk_leader_of(land->leaders, j * map->nx + i);
             const int32_t lower = land->depths[own] < land->depths[other] ? other : own;
             summits += own != other && land->depths[at] - land->depths[lower] >= LEAST_PROMINENCE * SUMMIT_LEVELS;
             land->leaders[lower] = lower == own ? other : own;

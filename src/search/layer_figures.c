@@ -1,7 +1,10 @@
 // Figures of any layer: a class's share, a summary of values, and the amount of features.
 #include "base/maths.h"
+#include "geometry/polylines.h"
+#include "graph/placement.h"
 #include "search/appraisal.h"
 #include "search/phrases.h"
+#include "search/running_spread.h"
 
 #include <esker/features.h>
 
@@ -29,34 +32,29 @@ static esk_status work_out_class_share(esk_appraisal *appraisal, const esk_named
 
 /// Of those that are finite.
 static double summarise_values(const float *values, int count, esk_summary summary) {
-    double finite = 0, positive = 0, mean = 0, squares = 0, least = INFINITY, most = -INFINITY;
+    esk_running_spread finite = {0};
+    double positive = 0, least = INFINITY, most = -INFINITY;
     for (int at = 0; at < count; at++) {
         if (!isfinite(values[at]))
             continue;
-        const double value = values[at], offset = value - mean;
-        finite++, positive += value > 0;
-        mean += offset / finite;
-        squares += offset * (value - mean);
-        least = ESK_MIN(least, value), most = ESK_MAX(most, value);
+        esk_add_to_spread(&finite, values[at]);
+        positive += values[at] > 0;
+        least = ESK_MIN(least, values[at]), most = ESK_MAX(most, values[at]);
     }
-    if (finite == 0)
+    if (finite.count == 0)
         return NAN;
-    const double summaries[] = {least, most, mean, sqrt(squares / finite), 100 * positive / finite};
+    const double summaries[] = {least, most, finite.mean, esk_spread_so_far(&finite), 100 * positive / finite.count};
     return summaries[summary];
 }
 
-static bool is_in_area(const esk_area_query *area, double x, double y) {
-    return x >= area->x.low && x < area->x.high && y >= area->y.low && y < area->y.high;
-}
-
 /// Of the stretches whose middles are in the area. A polygon's is that of its outline.
-static double length_in_area(const esk_feature *feature, const esk_area_query *area) {
+static double length_in_area(const esk_feature *feature, esk_area area) {
     double length = 0;
     const size_t count = feature->ring_count > 0 ? feature->ring_ends[0] : feature->vertex_count;
     for (size_t n = 1; n < count; n++) {
         const esk_vertex a = feature->vertices[n - 1], b = feature->vertices[n];
-        if (is_in_area(area, (a.x + b.x) / 2, (a.y + b.y) / 2))
-            length += sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
+        if (esk_area_owns(area, (a.x + b.x) / 2, (a.y + b.y) / 2))
+            length += esk_vertex_distance(a, b);
     }
     return length;
 }
@@ -74,7 +72,9 @@ static esk_status work_out_features(const esk_appraisal *appraisal, const esk_na
     ESK_TRY(esk_find_features(appraisal->world, named->subject, &area, &found, error));
     *value = 0;
     for (size_t n = 0; n < esk_feature_count(found); n++)
-        *value += named->which == ESK_SUMMARY_COUNT ? 1 : length_in_area(esk_feature_at(found, n), &area);
+        *value += named->which == ESK_SUMMARY_COUNT
+                      ? 1
+                      : length_in_area(esk_feature_at(found, n), (esk_area){area.x, area.y});
     esk_features_destroy(found);
     return ESK_OK;
 }

@@ -1,6 +1,5 @@
 // Making the next generation. A child starts as a mutation of a leader, and is then moved to where a linear model of
 // each figure, fitted around that leader, says that the goals are met. Most keep their parent's seed.
-#include "base/hash.h"
 #include "base/maths.h"
 #include "search/evolution.h"
 #include "search/normal_equations.h"
@@ -27,6 +26,9 @@
 
 /// The children after which a leader gives way to the next.
 #define LEADERS_PATIENCE 5.0
+/// That a child has a seed of its own: as a rule, and once the best has had two generations of children.
+#define NEW_SEED_CHANCE 0.25
+#define STALE_NEW_SEED_CHANCE 0.6
 
 /// Figures near a parent, in its own units.
 typedef struct figure_trends {
@@ -34,15 +36,11 @@ typedef struct figure_trends {
     double slopes[ESK_MAX_GOALS][ESK_MOST_UNKNOWNS];
 } figure_trends;
 
-static double draw_share(esk_quest *quest) {
-    return esk_unit_interval(esk_draw(esk_mix(quest->dials.start_seed), quest->draws++));
-}
-
 /// Bell-shaped, with a standard deviation of 1.
 static double draw_bell(esk_quest *quest) {
     double sum = 0;
     for (int n = 0; n < 3; n++)
-        sum += draw_share(quest);
+        sum += esk_roll(&quest->dice, 0, 1);
     return 2 * sum - 3;
 }
 
@@ -94,7 +92,7 @@ static void aim_child(esk_quest *quest, const esk_candidate *parent, esk_candida
     const size_t dials = quest->dials.count;
     figure_trends trends;
     fit_trends(quest, parent, child->seed != parent->seed, &trends);
-    const double size = SMALLEST_MUTATION * esk_exp2(MUTATION_OCTAVES * draw_share(quest));
+    const double size = SMALLEST_MUTATION * esk_exp2(MUTATION_OCTAVES * esk_roll(&quest->dice, 0, 1));
     const double trusted = TRUSTED_MUTATIONS * size;
     double mutant[ESK_MAX_VARIED] = {0}, trial[ESK_MAX_VARIED] = {0};
     for (size_t d = 0; d < dials; d++)
@@ -120,7 +118,7 @@ static esk_candidate *choose_parent(esk_quest *quest, bool has_new_seed) {
     for (size_t n = 0; n < quest->leader_count; n++) {
         esk_candidate *leader = quest->leaders[n];
         const double place = ESK_MAX((double)n + 1 - quest->options.wanted, 0);
-        const double reluctance = place + leader->effort / LEADERS_PATIENCE + draw_share(quest);
+        const double reluctance = place + leader->effort / LEADERS_PATIENCE + esk_roll(&quest->dice, 0, 1);
         if (reluctance < least && !(passes_hopefuls && leader->is_hopeful))
             least = reluctance, chosen = leader;
     }
@@ -147,8 +145,8 @@ static bool is_repeat(const esk_quest *quest, size_t index) {
 static void conceive_child(esk_quest *quest, size_t index) {
     esk_candidate *child = quest->ranked[quest->count + index];
     const bool varies_seed = quest->dials.low_seed < quest->dials.high_seed;
-    const bool has_new_seed =
-        varies_seed && draw_share(quest) < (quest->leaders[0]->effort > 2 * ESK_BROOD ? 0.6 : 0.25);
+    const double new_seed_chance = quest->leaders[0]->effort > 2 * ESK_BROOD ? STALE_NEW_SEED_CHANCE : NEW_SEED_CHANCE;
+    const bool has_new_seed = varies_seed && esk_roll_chance(&quest->dice, new_seed_chance);
     esk_candidate *parent = choose_parent(quest, has_new_seed);
     child->seed = has_new_seed ? esk_seed_at(&quest->dials, quest->seeds_used++) : parent->seed;
     if (!has_new_seed)
@@ -159,16 +157,16 @@ static void conceive_child(esk_quest *quest, size_t index) {
         return;
     child->seed = esk_seed_at(&quest->dials, quest->seeds_used++), child->effort = 0;
     for (size_t d = 0; !varies_seed && d < quest->dials.count; d++)
-        child->genes[d] = draw_share(quest);
+        child->genes[d] = esk_roll(&quest->dice, 0, 1);
 }
 
 /// A Latin hypercube, but that the very first is the subject as it stands.
 static void scatter_brood(esk_quest *quest, esk_candidate **brood, size_t count) {
     for (size_t d = 0; d < quest->dials.count; d++) {
         for (size_t n = 0; n < count; n++) {
-            const size_t other = (size_t)(draw_share(quest) * (double)(n + 1));
+            const size_t other = (size_t)(esk_roll(&quest->dice, 0, 1) * (double)(n + 1));
             brood[n]->genes[d] = brood[other]->genes[d];
-            brood[other]->genes[d] = ((double)n + draw_share(quest)) / (double)count;
+            brood[other]->genes[d] = ((double)n + esk_roll(&quest->dice, 0, 1)) / (double)count;
         }
         if (quest->tried == 0)
             brood[0]->genes[d] = esk_starting_gene(&quest->dials.items[d]);

@@ -1,6 +1,7 @@
 // Ranking candidates that have been measured more and less finely, and picking leaders that differ.
 #include "base/maths.h"
 #include "search/evolution.h"
+#include "search/running_spread.h"
 
 /// In scales: what a figure that is absent falls short by. And how much more a shortfall weighs than a `max` or `min`.
 #define ABSENT_SHORTFALL 10
@@ -11,16 +12,12 @@
 
 void esk_scale_figures(esk_quest *quest) {
     for (size_t g = 0; g < quest->goals.count; g++) {
-        double count = 0, mean = 0, squares = 0;
-        for (size_t n = 0; n < quest->count; n++) {
-            const double value = quest->ranked[n]->measured[0][g], offset = value - mean;
-            if (isnan(value))
-                continue;
-            mean += offset / ++count;
-            squares += offset * (value - mean);
-        }
-        const double spread = squares > 0 ? sqrt(squares / count) : ESK_MAX(0.1 * fabs(mean), 1);
-        quest->scales[g] = ESK_MAX(spread, quest->goals.items[g].figure.is_count ? 1 : 0.01 * fabs(mean));
+        esk_running_spread sum = {0};
+        for (size_t n = 0; n < quest->count; n++)
+            if (!isnan(quest->ranked[n]->measured[0][g]))
+                esk_add_to_spread(&sum, quest->ranked[n]->measured[0][g]);
+        const double spread = sum.squares > 0 ? esk_spread_so_far(&sum) : ESK_MAX(0.1 * fabs(sum.mean), 1);
+        quest->scales[g] = ESK_MAX(spread, quest->goals.items[g].figure.is_count ? 1 : 0.01 * fabs(sum.mean));
     }
 }
 

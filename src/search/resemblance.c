@@ -93,9 +93,12 @@ static esk_status study_layout(const esk_world *like, const esk_box *area, const
     ESK_TAKE_RAW(sampled, (size_t)count, arena, error);
     ESK_TAKE_RAW(layout, (size_t)count, arena, error);
     ESK_TRY(esk_sample_grid(like, "height", &grid, sampled, error));
+    for (int at = 0; at < count; at++)
+        if (!isfinite(sampled[at]))
+            return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the sketch holds NaN or an infinity");
     const esk_interval range = range_of_floats(sampled, count);
     const double span = range.high - range.low;
-    if (!(span > 0 && isfinite(span)))
+    if (span == 0)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the sketch is blank, so it has no layout");
     int extremes = 0;
     for (int at = 0; at < count; at++) {

@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "search/appraisal.h"
 #include "search/normal_equations.h"
+#include "search/running_spread.h"
 
 #include <esker/taste.h>
 
@@ -79,21 +80,6 @@ double esk_taste_score(const esk_taste *taste, const esk_traits *traits) {
     return score;
 }
 
-/// The mean and spread of numbers that come one at a time. Starts zeroed.
-typedef struct running_spread {
-    double count, mean, squares;
-} running_spread;
-
-static void add_to_spread(running_spread *sum, double value) {
-    const double offset = value - sum->mean;
-    sum->mean += offset / ++sum->count;
-    sum->squares += offset * (value - sum->mean);
-}
-
-static double spread_so_far(const running_spread *sum) {
-    return sqrt(sum->squares / ESK_MAX(sum->count, 1));
-}
-
 /// What is noted of each opinion, to test a fit on it.
 typedef struct opinion_note {
     size_t subject; ///< The same for all that are of one world, or of one pair. These are held out together.
@@ -106,7 +92,7 @@ typedef struct taste_fit {
     const opinion_note *notes; ///< NULL to hold none out.
     size_t fold_count, held_fold;
     esk_taste taste;
-    running_spread ratings;
+    esk_running_spread ratings;
     double weights[TASTE_TERMS], variances[TASTE_TERMS];
     double noise; ///< The variance of a rating about the model, as a share of theirs.
 } taste_fit;
@@ -117,19 +103,19 @@ static bool is_held_out(const taste_fit *fit, size_t opinion) {
 
 static void standardise_traits(taste_fit *fit) {
     const esk_lesson *lesson = fit->lesson;
-    running_spread traits[ESK_TRAITS] = {0};
+    esk_running_spread traits[ESK_TRAITS] = {0};
     for (size_t n = 0; n < lesson->opinion_count; n++) {
         if (is_held_out(fit, n))
             continue;
-        add_to_spread(&fit->ratings, lesson->has_ratings ? lesson->opinions[n].rating : 0);
+        esk_add_to_spread(&fit->ratings, lesson->has_ratings ? lesson->opinions[n].rating : 0);
         for (size_t t = 0; t < ESK_TRAITS; t++) {
-            add_to_spread(&traits[t], lesson->opinions[n].world.values[t]);
+            esk_add_to_spread(&traits[t], lesson->opinions[n].world.values[t]);
             if (!lesson->has_ratings)
-                add_to_spread(&traits[t], lesson->opinions[n].passed.values[t]);
+                esk_add_to_spread(&traits[t], lesson->opinions[n].passed.values[t]);
         }
     }
     for (size_t t = 0; t < ESK_TRAITS; t++)
-        fit->taste.likings[t] = (esk_liking){.mean = traits[t].mean, .spread = spread_so_far(&traits[t])};
+        fit->taste.likings[t] = (esk_liking){.mean = traits[t].mean, .spread = esk_spread_so_far(&traits[t])};
 }
 
 /// Takes a step of Newton's method. Leaves the factor of its curvature, and returns the sum of the squared residuals.
@@ -149,7 +135,7 @@ static double improve_taste(taste_fit *fit, esk_normal_matrix *curvature) {
             score += fit->weights[t] * row[t];
         if (lesson->has_ratings) {
             const double residual =
-                (opinion->rating - fit->ratings.mean) / ESK_MAX(spread_so_far(&fit->ratings), DBL_MIN) - score;
+                (opinion->rating - fit->ratings.mean) / ESK_MAX(esk_spread_so_far(&fit->ratings), DBL_MIN) - score;
             pull = residual / fit->noise, stiffness = 1 / fit->noise, squares += residual * residual;
         } else {
             pull = 1 / (1 + esk_exp2(esk_clamp(score, -30, 30) / ESK_LN2)), stiffness = pull * (1 - pull);
@@ -274,13 +260,13 @@ static esk_status check_lesson(const esk_lesson *lesson, esk_error *error) {
 static esk_status learn_lesson(const esk_lesson *lesson, esk_taste *taste, double *accuracy, esk_error *error) {
     ESK_TRY(check_lesson(lesson, error));
     *taste = fit_taste(lesson, NULL, 0, 0);
-    running_spread sum = {0};
+    esk_running_spread sum = {0};
     for (const esk_opinion *each = lesson->opinions; each < lesson->opinions + lesson->opinion_count; each++) {
-        add_to_spread(&sum, score_by_taste(taste, &each->world));
+        esk_add_to_spread(&sum, score_by_taste(taste, &each->world));
         if (!lesson->has_ratings)
-            add_to_spread(&sum, score_by_taste(taste, &each->passed));
+            esk_add_to_spread(&sum, score_by_taste(taste, &each->passed));
     }
-    const double spread = spread_so_far(&sum);
+    const double spread = esk_spread_so_far(&sum);
     if (!(spread > 1e-9))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
                         "there is nothing to learn: the worlds do not differ in any trait, or the opinions cancel out");

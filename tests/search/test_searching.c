@@ -1,6 +1,8 @@
 // Searches of small worlds and dungeons: what they find, what they refuse, and how they fail.
 #include "support/support.h"
 
+#include <string.h>
+
 static const char isle[] = "# An isle.\nextent = 8km\npeak = 0.5km  # how high\nsize = 2000m\nrough = 30%\nlayers = 2\n"
                            "height = peak * (radial(radius: size) + rough * perlin(wavelength: 2km, octaves: layers))\n"
                            "biome = classify(sea: height < 0, else: grass)\n";
@@ -190,6 +192,20 @@ TEST(it_can_be_cancelled) {
     esk_world_destroy(world);
 }
 
+TEST(a_sketch_with_a_hole_in_it_is_refused) {
+    esk_world *world = make_world(isle, NULL);
+    esk_world *sketch =
+        make_world("extent = 1km\nhuge = x * 1e30\nheight = y + (huge * huge - huge * (huge + 1)) * 0\n", NULL);
+    esk_search_options options = isle_search();
+    options.like = sketch, options.resemblance = ESK_LIKE_LAYOUT;
+    const esk_grid window = window_of(33);
+    esk_findings *findings;
+    esk_error error;
+    assert_int_equal(esk_search(world, &window, &options, &findings, &error), ESK_ERROR_ARGUMENT);
+    assert_non_null(strstr(error.message, "holds NaN"));
+    esk_world_destroy(sketch), esk_world_destroy(world);
+}
+
 TEST(children_take_after_their_parents) {
     const char *const parents[] = {"seed = 4\nextent = 8km\npeak = 1km # high\nsteps = 4\nheight = peak * steps",
                                    "seed = 9\nextent = 8km\npeak = 5km # high\nsteps = 4\nheight = peak * steps"};
@@ -222,6 +238,7 @@ int main(void) {
         cmocka_unit_test(a_found_dungeon_has_the_figures_that_were_asked_for),
         cmocka_unit_test(any_allocation_may_fail_and_nothing_is_lost),
         cmocka_unit_test(it_can_be_cancelled),
+        cmocka_unit_test(a_sketch_with_a_hole_in_it_is_refused),
         cmocka_unit_test(children_take_after_their_parents),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
