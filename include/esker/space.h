@@ -139,7 +139,7 @@ ESK_API esk_status esk_space_sight(const esk_space *space, const esk_ray *rays, 
                                    bool *is_clear, esk_error *error);
 
 /// Slides a shape along `travel`, and finds what it would first touch, however fast it goes and however thin that is.
-/// What it already touches stops it only if it is going further in.
+/// What it already touches stops it only if it is going further in, and nor does what lies level with that.
 ESK_API esk_status esk_space_sweep(const esk_space *space, const esk_posed *shape, esk_vector travel,
                                    const esk_filter *filter, esk_hit *hit, esk_error *error);
 

@@ -60,7 +60,8 @@ static esk_status make_room_for_keys(esk_space *space, size_t more, esk_error *e
 static bool has_room_for_keys(candidate_search *search, size_t more) {
     if (search->status == ESK_OK)
         search->status = make_room_for_keys(search->space, more, search->error);
-    return search->status == ESK_OK;
+    search->sink.is_full = search->status != ESK_OK;
+    return !search->sink.is_full;
 }
 
 static void take_moved_pairs(esk_pair_sink *sink, size_t count) {
@@ -70,13 +71,16 @@ static void take_moved_pairs(esk_pair_sink *sink, size_t count) {
     if (!has_room_for_keys(search, count))
         return;
     const uint32_t needed = sink->is_across ? ESK_BODY_RESTING : ESK_BODY_ALIVE;
-    uint64_t *key = keys->items + keys->count;
+    // In two loops, so that no read of a distant state waits to learn where the last key went.
+    bool is_due[ESK_COUNT(sink->pairs)];
     for (size_t n = 0; n < count; n++) {
-        const uint32_t first = (uint32_t)(sink->pairs[n] >> 32), second = (uint32_t)sink->pairs[n];
-        const uint32_t a = states[first], b = states[second];
-        *key = esk_link_key(first, second);
-        key += (((a | b) & ESK_BODY_MOVED) | (a & b & ESK_BODY_STATIC) | (b & needed)) == (ESK_BODY_MOVED | needed);
+        const uint32_t a = states[sink->pairs[n] >> 32], b = states[(uint32_t)sink->pairs[n]];
+        is_due[n] =
+            (((a | b) & ESK_BODY_MOVED) | (a & b & ESK_BODY_STATIC) | (b & needed)) == (ESK_BODY_MOVED | needed);
     }
+    uint64_t *key = keys->items + keys->count;
+    for (size_t n = 0; n < count; key += is_due[n++])
+        *key = esk_link_key((uint32_t)(sink->pairs[n] >> 32), (uint32_t)sink->pairs[n]);
     keys->count = (size_t)(key - keys->items);
 }
 
@@ -126,7 +130,7 @@ static esk_status list_watched_pairs(candidate_search *search) {
     for (size_t n = 0; n < space->zones.count; n++)
         visit_placed_bodies(search, space->zones.items[n].centre, esk_all_axes(0), space->zones.items[n].radius,
                             watch_body);
-    for (size_t n = 0; n < space->chosen.count; n++) {
+    for (size_t n = 0; n < space->chosen.count && search->status == ESK_OK; n++) {
         search->watched = space->chosen.items[n];
         const esk_extent extent = space->extents.items[search->watched];
         visit_placed_bodies(search, esk_extent_centre(extent), esk_extent_half(extent), ESK_TOUCH_DISTANCE,

@@ -1,16 +1,13 @@
 // When rays and sliding shapes first touch. Convex shapes advance to the plane that parts them, again and again, which
 // can never pass the touch (Mirtich, 1996; van den Bergen, 2004).
 #include "collide/gap.h"
+#include "collide/glide.h"
 #include "collide/mode.h"
-#include "collide/pieces.h"
 
 enum { MOST_ADVANCES = 64 };
 
 /// A slide stops this far short, where the normal is still sure, and is over once it is within twice that.
 #define CAST_SHORTFALL (ESK_TOUCH_DISTANCE / 4)
-
-/// A shape that closes by less than this share of its speed is sliding past.
-#define LEAST_CLOSING 1e-9
 
 static bool take_hit(esk_hit *hit, double share, esk_vector point, esk_vector normal, uint32_t part) {
     if (!(share >= 0 && (share < hit->share || (share == hit->share && !hit->is_hit))))
@@ -38,7 +35,7 @@ bool esk_cast_convex(const esk_convex_pair *start, esk_vector travel, double gap
             found.normal = last_normal;
         const double closing = esk_dot(travel, found.normal), left = found.distance - goal;
         const bool has_arrived = left <= CAST_SHORTFALL || step == MOST_ADVANCES;
-        if (closing <= LEAST_CLOSING * speed && (step == 0 || !has_arrived))
+        if (closing <= ESK_LEAST_CLOSING * speed && (step == 0 || !has_arrived))
             return false;
         if (has_arrived) {
             const esk_vector on_b =
@@ -53,6 +50,7 @@ bool esk_cast_convex(const esk_convex_pair *start, esk_vector travel, double gap
 
 typedef struct slide_search {
     esk_approach approach;
+    const esk_glide *glide;
     esk_hit *hit;
     bool has_found;
 } slide_search;
@@ -65,15 +63,16 @@ static void slide_pieces(esk_approach *approach, const esk_placed *a, const esk_
         const esk_vector normal = a->is_over_other ? esk_opposite(up) : up;
         if (esk_dot(approach->travel, normal) < 0)
             search->has_found |= take_hit(search->hit, 0, esk_inner_point(a->is_over_other ? b : a), normal, b->part);
-    } else {
+    } else if (!search->glide || !esk_glides_over(search->glide, a, b)) {
         search->has_found |=
             esk_cast_convex(&(esk_convex_pair){.a = a, .b = b}, approach->travel, approach->margin, search->hit);
     }
     approach->limit = search->hit->share;
 }
 
-bool esk_cast_shape(const esk_placed *a, const esk_placed *b, esk_vector travel, double gap, esk_hit *hit) {
-    slide_search search = {{true, travel, gap, hit->share, slide_pieces}, hit, false};
+bool esk_cast_shape(const esk_placed *a, const esk_placed *b, esk_vector travel, double gap, const esk_glide *glide,
+                    esk_hit *hit) {
+    slide_search search = {{true, travel, gap, hit->share, slide_pieces}, glide, hit, false};
     esk_visit_pieces(&search.approach, a, b);
     return search.has_found;
 }

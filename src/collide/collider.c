@@ -36,7 +36,7 @@ void esk_collider_let_go(esk_collider collider) {
         esk_collider_let_go(geometry->parts[n].collider);
     esk_arena_clear(&geometry->arena);
     esk_memory memory;
-    esk_memory_init(&memory, &geometry->memory.allocator, 0);
+    esk_move_memory(&memory, &geometry->memory);
     esk_release(&memory, geometry);
 }
 

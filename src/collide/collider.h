@@ -55,6 +55,21 @@ static inline void esk_mesh_triangle(const esk_geometry *mesh, uint32_t triangle
         corners[n] = esk_vector_of(mesh->positions + 3 * (size_t)mesh->indices[3 * (size_t)triangle + n]);
 }
 
+static inline esk_vector esk_hull_support(const esk_geometry *hull, esk_vector direction) {
+    return hull->vertices[esk_furthest_point(hull->vertices, hull->count, &hull->extremes, direction)];
+}
+
+/// A point of a convex shape's core that is furthest in a direction. A call would pass its vectors through memory.
+static inline __attribute__((always_inline)) esk_vector esk_support(const esk_placed *shape, esk_vector direction) {
+    if (shape->corners)
+        return shape->corners[esk_furthest_listed(shape->corners, NULL, (size_t)shape->corner_count, direction)];
+    const esk_vector own = esk_turn_in(&shape->axes, direction), half = shape->collider.half;
+    if (shape->collider.geometry)
+        return esk_place_out(&shape->axes, esk_hull_support(shape->collider.geometry, own));
+    return esk_place_out(&shape->axes, (esk_vector){own.x < 0 ? -half.x : half.x, own.y < 0 ? -half.y : half.y,
+                                                    own.z < 0 ? -half.z : half.z});
+}
+
 // The checks are from checks.c. `what` begins the message.
 
 static inline bool esk_is_sound_pose(const esk_pose *pose) {

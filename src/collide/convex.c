@@ -25,20 +25,6 @@ esk_extent esk_placed_extent(const esk_placed *shape, const esk_axes *axes) {
         esk_plus(esk_turned_half(&seen, esk_extent_half(core)), esk_all_axes(shape->collider.radius)));
 }
 
-static esk_vector hull_support(const esk_geometry *hull, esk_vector direction) {
-    return hull->vertices[esk_furthest_point(hull->vertices, hull->count, &hull->extremes, direction)];
-}
-
-esk_vector esk_support(const esk_placed *shape, esk_vector direction) {
-    if (shape->corners)
-        return shape->corners[esk_furthest_listed(shape->corners, NULL, (size_t)shape->corner_count, direction)];
-    const esk_vector own = esk_turn_in(&shape->axes, direction), half = shape->collider.half;
-    if (shape->collider.geometry)
-        return esk_place_out(&shape->axes, hull_support(shape->collider.geometry, own));
-    return esk_place_out(&shape->axes, (esk_vector){own.x < 0 ? -half.x : half.x, own.y < 0 ? -half.y : half.y,
-                                                    own.z < 0 ? -half.z : half.z});
-}
-
 esk_vector esk_inner_point(const esk_placed *shape) {
     if (shape->corners)
         return shape->corners[0];
@@ -72,7 +58,7 @@ static void box_face_towards(esk_vector half, esk_vector direction, esk_flat *fa
 
 static void hull_face_towards(const esk_geometry *hull, esk_vector direction, esk_flat *face) {
     face->normal = hull->face_normals[esk_furthest_listed(hull->face_normals, NULL, hull->face_count, direction)];
-    const double least = esk_dot(hull_support(hull, face->normal), face->normal) -
+    const double least = esk_dot(esk_hull_support(hull, face->normal), face->normal) -
                          FACE_THICKNESS * esk_greatest(esk_extent_half(hull->extent));
     const esk_vector right = esk_across(face->normal), up = esk_cross(face->normal, right);
     esk_xy flat[MOST_FACE_VERTICES];

@@ -3,7 +3,7 @@
 #ifndef ESK_COLLIDE_GAP_H
 #define ESK_COLLIDE_GAP_H
 
-#include "collide/placed.h"
+#include "collide/collider.h"
 
 /// Two convex shapes, with b moved by `shift`.
 typedef struct esk_convex_pair {
@@ -23,6 +23,9 @@ static inline esk_difference esk_furthest_difference(const esk_convex_pair *pair
 
 /// Cores nearer than this many metres overlap, since no direction can be trusted between them.
 #define ESK_CORE_CONTACT 1e-9
+
+/// A shape that closes by less than this share of its speed is sliding past.
+#define ESK_LEAST_CLOSING 1e-9
 
 /// Of the cores.
 typedef struct esk_gap {

@@ -7,11 +7,11 @@
 
 enum {
     SIZE_BINS_TO_OCTAVE = 4,
-    SIZE_BINS_TO_LEVEL = 6, ///< A factor of about three.
+    SIZE_BINS_TO_LEVEL = SIZE_BINS_TO_OCTAVE,
     SIZE_BINS = ESK_GRID_LEVELS * SIZE_BINS_TO_LEVEL,
     LEAST_BUCKETS = 8,
-    SAMPLES_TO_A_ROOT =
-        6,             ///< Of the count of boxes. Some fifty pairs of them then share cells, where those are crowded.
+    /// Of the count of boxes. Some fifty pairs of them then share cells, where those are crowded.
+    SAMPLES_TO_A_ROOT = 6,
     FILLING_LEAD = 16, ///< How many entries ahead memory is asked for.
 };
 

@@ -1,6 +1,6 @@
 // The broad phase: boxes in an endless, hashed grid with levels (Teschner and others, 2003; Eitz and Lixu, 2007).
 //
-// A level holds the boxes within a factor of three in size, and smaller ones too while they leave it uncrowded. Its
+// A level holds the boxes within a factor of two in size, and smaller ones too while they leave it uncrowded. Its
 // cells are as wide as the largest. A box is only in the cell of its low corner, so whatever meets it on its level is
 // in a cell next to that. The hash is linear, which keeps a row of cells together in memory, and lets a pass over the
 // buckets stream through the rows beside them.
@@ -11,7 +11,7 @@
 #include "geometry/box_tree.h"
 
 enum {
-    ESK_GRID_LEVELS = 32,    ///< Enough for every size from a millimetre to the whole world.
+    ESK_GRID_LEVELS = 40,    ///< Enough for every size from a millimetre to the whole world.
     ESK_GRID_UNIT_SHIFT = 6, ///< Corners are rounded to 64ths of a cell.
     ESK_GRID_FIELD_BITS = 21,
 };
@@ -57,6 +57,7 @@ void esk_probe_grid(const esk_box_grid *grid, const esk_extent *extents, const e
 typedef struct esk_pair_sink {
     void (*take)(struct esk_pair_sink *sink, size_t count);
     bool is_across;
+    bool is_full;        ///< Set by `take`, to end the search soon.
     uint64_t pairs[256]; ///< Each with its first item in its high half.
 } esk_pair_sink;
 
@@ -72,14 +73,12 @@ typedef struct esk_grid_corner {
     int64_t x, y, z;
 } esk_grid_corner;
 
-static inline int64_t esk_round_down(double number) {
-    const int64_t cut = (int64_t)number;
-    return cut - (number < (double)cut);
-}
+/// Units are counted from so far back that none is negative, and so cutting off the fraction rounds down.
+#define ESK_GRID_UNIT_BIAS 0x1p47
 
 static inline esk_grid_corner esk_corner_in_units(const esk_grid_level *level, esk_vector at) {
-    return (esk_grid_corner){esk_round_down(at.x * level->scale), esk_round_down(at.y * level->scale),
-                             esk_round_down(at.z * level->scale)};
+    const esk_vector units = esk_along(esk_all_axes(ESK_GRID_UNIT_BIAS), at, level->scale);
+    return (esk_grid_corner){(int64_t)units.x, (int64_t)units.y, (int64_t)units.z};
 }
 
 static inline uint64_t esk_pack_corner(int64_t x, int64_t y, int64_t z) {

@@ -164,7 +164,7 @@ static void pair_within_level(const esk_box_grid *grid, const esk_grid_level *le
     pair_search pairs = {.sink = sink};
     row_search search = begin_row_search(grid, level, &pairs);
     const uint32_t mask = level->mask, north = level->y_step, up = level->z_step;
-    for (uint32_t n = level->first_entry; n < level->first_entry + level->count; n++) {
+    for (uint32_t n = level->first_entry; n < level->first_entry + level->count && !sink->is_full; n++) {
         const esk_grid_entry *entry = &search.entries[n];
         const uint64_t row = row_of_corner(entry->box.low);
         const int64_t y = (int64_t)(row >> (ESK_GRID_FIELD_BITS + ESK_GRID_UNIT_SHIFT)),
@@ -212,7 +212,7 @@ static void pair_levels(level_in_grid a, level_in_grid b, const esk_extent *exte
     const uint32_t count = seeker.level->count;
     pair_search pairs = {sink, .shift = does_b_seek ? 32 : 0};
     row_search search = begin_row_search(sought.grid, sought.level, &pairs);
-    for (uint32_t n = 0; n < count; n++) {
+    for (uint32_t n = 0; n < count && !sink->is_full; n++) {
         const esk_extent *ahead = &extents[entries[ESK_MIN(n + 4, count - 1)].item];
         __builtin_prefetch(ahead);
         __builtin_prefetch(&ahead->high.z);

@@ -85,7 +85,7 @@ static esk_status advance_to_meeting(const moving_shape *a, const moving_shape *
         // Turning may use up half of the gap, while a slide finds how long the other half is sure to last.
         const double allowed = contact.distance / 2 >= sweep * (1 - share) ? 1 - share : contact.distance / 2 / sweep;
         esk_hit slide = ESK_NO_HIT;
-        if (!esk_cast_shape(&first, &second, esk_times(travel, allowed), sweep * allowed, &slide) &&
+        if (!esk_cast_shape(&first, &second, esk_times(travel, allowed), sweep * allowed, NULL, &slide) &&
             allowed == 1 - share)
             break;
         share += ESK_MAX(ESK_MAX(allowed * slide.share, room / closing), DBL_EPSILON);

@@ -47,7 +47,10 @@ bool esk_cast_ray(const esk_placed *shape, esk_vector travel, esk_hit *hit);
 /// Whether such a ray meets the shape at all.
 bool esk_shape_blocks(const esk_placed *shape, esk_vector travel);
 
-/// Slides a until it is `gap` from b.
-bool esk_cast_shape(const esk_placed *a, const esk_placed *b, esk_vector travel, double gap, esk_hit *hit);
+struct esk_glide;
+
+/// Slides a until it is `gap` from b, passing what it glides over. `glide` may be NULL.
+bool esk_cast_shape(const esk_placed *a, const esk_placed *b, esk_vector travel, double gap,
+                    const struct esk_glide *glide, esk_hit *hit);
 
 #endif

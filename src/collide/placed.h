@@ -89,9 +89,6 @@ static inline esk_placed esk_place_shape(const esk_posed *shape, esk_vector anch
 /// A box that holds a shape, in the coordinates of `axes`, or with NULL in the outer ones.
 esk_extent esk_placed_extent(const esk_placed *shape, const esk_axes *axes);
 
-/// A point of a convex shape's core that is furthest in a direction.
-esk_vector esk_support(const esk_placed *shape, esk_vector direction);
-
 /// A point within a convex shape's core.
 esk_vector esk_inner_point(const esk_placed *shape);
 

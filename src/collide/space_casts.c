@@ -1,4 +1,5 @@
 // Rays, lines of sight and sliding shapes among the bodies of a space.
+#include "collide/glide.h"
 #include "collide/mode.h"
 #include "collide/space.h"
 
@@ -8,6 +9,7 @@ typedef struct space_cast {
     const esk_space *space;
     esk_ray ray;
     const esk_placed *shape; ///< NULL for a ray.
+    esk_glide *glide;        ///< May be NULL.
     double gap, limit;
     esk_hit hit;
 } space_cast;
@@ -16,7 +18,7 @@ static void cast_at_body(void *context, uint32_t slot) {
     space_cast *cast = context;
     const esk_body_record *body = &cast->space->bodies.items[slot];
     const esk_placed placed = esk_place_shape(&body->shape, cast->ray.origin);
-    if (cast->shape ? !esk_cast_shape(cast->shape, &placed, cast->ray.travel, cast->gap, &cast->hit)
+    if (cast->shape ? !esk_cast_shape(cast->shape, &placed, cast->ray.travel, cast->gap, cast->glide, &cast->hit)
                     : !esk_cast_ray(&placed, cast->ray.travel, &cast->hit))
         return;
     cast->hit.point = esk_plus(cast->hit.point, cast->ray.origin);
@@ -29,6 +31,12 @@ static void stop_if_blocked(void *context, uint32_t slot) {
     const esk_placed placed = esk_place_shape(&cast->space->bodies.items[slot].shape, cast->ray.origin);
     if (esk_shape_blocks(&placed, cast->ray.travel))
         cast->limit = -1;
+}
+
+static void glide_on_body(void *context, uint32_t slot) {
+    const space_cast *cast = context;
+    const esk_placed placed = esk_place_shape(&cast->space->bodies.items[slot].shape, cast->ray.origin);
+    esk_find_glide_planes(cast->glide, cast->shape, &placed);
 }
 
 /// `box` holds what slides, measured from the ray's origin.
@@ -51,8 +59,18 @@ esk_hit esk_sweep_space(const esk_space *space, const esk_posed *shape, esk_vect
                         const esk_filter *filter) {
     const esk_placed placed = esk_place_shape(shape, shape->pose.position);
     space_cast cast = {space, {shape->pose.position, travel}, &placed, .gap = gap};
-    run_space_cast(&cast, esk_extent_grown(esk_placed_extent(&placed, NULL), esk_all_axes(gap + ESK_TOUCH_DISTANCE)),
-                   filter, cast_at_body);
+    const esk_extent box = esk_extent_grown(esk_placed_extent(&placed, NULL), esk_all_axes(gap + ESK_TOUCH_DISTANCE));
+    run_space_cast(&cast, box, filter, cast_at_body);
+    if (!cast.hit.is_hit || gap > 0)
+        return cast.hit;
+
+    // It may have caught on a seam of what it stands on.
+    esk_glide glide = {.travel = travel};
+    cast.glide = &glide;
+    const esk_extent start = {esk_plus(box.low, cast.ray.origin), esk_plus(box.high, cast.ray.origin)};
+    esk_probe_space_around(space, filter, start, &(double){0}, glide_on_body, &cast);
+    if (glide.count > 0)
+        run_space_cast(&cast, box, filter, cast_at_body);
     return cast.hit;
 }
 

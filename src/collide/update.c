@@ -98,13 +98,23 @@ static esk_status test_some_links(void *context, size_t job, int lane, esk_error
 
 // Telling.
 
+/// A link is kept for its pair, or for the direction that parts its bodies, which will likely part them next time.
+static inline bool is_link_kept(const esk_link *link) {
+    return link->is | (link->is_due & (fabsf(link->hint[0]) + fabsf(link->hint[1]) + fabsf(link->hint[2]) > 0));
+}
+
+/// It first drops the links that come to nothing, which are most.
 static esk_status make_room_for_results(esk_space *space, esk_error *error) {
-    size_t pairs = 0, events = 0;
+    esk_link *links = space->next_links.items;
+    size_t kept = 0, pairs = 0, events = 0;
     for (size_t n = 0; n < space->next_links.count; n++) {
-        const esk_link *link = &space->next_links.items[n];
-        const unsigned changed = link->was ^ link->is;
-        pairs += link->is != 0, events += (changed & 1) + (changed >> 1);
+        const esk_link link = links[n];
+        const unsigned changed = link.was ^ link.is;
+        pairs += link.is != 0, events += (changed & 1) + (changed >> 1);
+        links[kept] = link;
+        kept += (changed != 0) | is_link_kept(&link);
     }
+    space->next_links.count = kept;
     ESK_RESERVE(space->pairs, pairs, &space->memory, error);
     ESK_RESERVE(space->events, events, &space->memory, error);
     return ESK_OK;
@@ -123,20 +133,20 @@ static void tell_changes(esk_space *space, const esk_link *link) {
                                  space->bodies.items[link->a].user, space->bodies.items[link->b].user};
 }
 
-/// A link is kept for its pair, or for the direction that parts its bodies, which will likely part them next time.
 static void tell_results(esk_space *space) {
     esk_link_list next = space->next_links;
     size_t kept = 0;
     space->pairs.count = space->events.count = 0;
     for (size_t n = 0; n < next.count; n++) {
         const esk_link link = next.items[n];
+        __builtin_prefetch(&space->states.items[next.items[ESK_MIN(n + TESTING_LEAD, next.count - 1)].b]);
         if (link.was != link.is)
             tell_changes(space, &link);
         if (link.is)
             space->pairs.items[space->pairs.count++] =
                 (esk_pair){esk_handle_of(space, link.a), esk_handle_of(space, link.b), link.is & ESK_LINK_TOUCHES,
                            link.is & ESK_LINK_IS_NEAR};
-        if (link.is || (link.is_due && !esk_is_within(esk_vector_of(link.hint), 0)))
+        if (is_link_kept(&link))
             next.items[kept++] = link;
     }
     next.count = kept;

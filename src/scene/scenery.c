@@ -141,7 +141,7 @@ static esk_status need_scenery_tile(scenery_needs *needs, esk_scenery_key key) {
 static esk_scenery_key scenery_key_at(esk_vector at, double width) {
     const esk_vector limit = esk_all_axes(ESK_MAX_COORDINATE - ESK_TOUCH_DISTANCE);
     at = esk_greater(esk_lesser(at, limit), esk_opposite(limit));
-    return (esk_scenery_key){esk_round_down(at.x / width), esk_round_down(at.y / width), esk_round_down(at.z / width)};
+    return (esk_scenery_key){(int64_t)floor(at.x / width), (int64_t)floor(at.y / width), (int64_t)floor(at.z / width)};
 }
 
 static esk_status need_tiles_of(scenery_needs *needs, esk_extent box, bool are_columns) {

@@ -74,9 +74,9 @@ static esk_body loaded_body_of(const esk_scenery *scenery, size_t layer, const e
         box = esk_extent_with(box, feature->vertices[n]);
     const double width = esk_chunk_width(&scenery->chunk_options, 0);
     box = esk_extent_grown(box, esk_all_axes(width / 1024));
-    const esk_scenery_key first = {esk_round_down(box.low.x / width), esk_round_down(box.low.y / width),
+    const esk_scenery_key first = {(int64_t)floor(box.low.x / width), (int64_t)floor(box.low.y / width),
                                    ESK_SCENERY_COLUMN},
-                          last = {esk_round_down(box.high.x / width), esk_round_down(box.high.y / width),
+                          last = {(int64_t)floor(box.high.x / width), (int64_t)floor(box.high.y / width),
                                   ESK_SCENERY_COLUMN};
     esk_body body = 0;
     for (size_t n = place_of_scenery_key(scenery, first); n < scenery->tiles.count && body == 0; n++) {

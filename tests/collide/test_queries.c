@@ -111,6 +111,58 @@ static void assert_lists_what_touches(const field *scene, const esk_posed *shape
     assert_int_equal(next, count);
 }
 
+/// A floor of a mesh, a ground and a box in a row, with a kerb a millimetre high at 22 m.
+static esk_space *make_patchwork(esk_pose pose) {
+    static const float level[9 * 9];
+    float positions[] = {0, 0, 0, 4, 0, 0, 8, 0, 0, 0, 8, 0, 4, 8, 0, 8, 8, 0};
+    uint32_t indices[] = {0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4};
+    esk_collider mesh;
+    assert_int_equal(
+        esk_mesh_collider(
+            &(esk_mesh){.vertex_count = 6, .triangle_count = 4, .positions = positions, .indices = indices}, NULL,
+            &mesh, NULL),
+        ESK_OK);
+    const esk_collider parts[] = {mesh, ground_of(level, 9, 1), esk_box_collider(4, 4, 1), esk_box_collider(1, 4, 1)};
+    const esk_vector places[] = {{0, 0, 0}, {8, 0, 0}, {20, 4, -1}, {23, 4, -0.999}};
+    esk_space *space = make_space(NULL);
+    for (size_t n = 0; n < ESK_COUNT(parts); n++) {
+        add_body(space,
+                 (esk_posed){parts[n], {esk_plus(pose.position, esk_rotate(pose.rotation, places[n])), pose.rotation}},
+                 true);
+        esk_collider_let_go(parts[n]);
+    }
+    update(space);
+    return space;
+}
+
+TEST(a_sweep_glides_over_the_seams_of_what_it_touches_and_stops_at_a_kerb) {
+    uint64_t stream = 5;
+    for (int n = 0; n < 36; n++) {
+        const esk_pose floor = {random_vector(&stream, 1000),
+                                n < 12 ? (esk_rotation){0, 0, 0, 1} : random_rotation(&stream)};
+        esk_space *space = make_patchwork(floor);
+        const esk_collider shapes[] = {esk_box_collider(0.5, 0.5, 0.5), esk_sphere_collider(0.5),
+                                       esk_capsule_collider(0.25, 0.25)};
+        const double sunk = (const double[]){0, -4e-7, 4e-7, 0.01}[n % 4], radius = shapes[n % 3].radius;
+        const esk_posed shape = {
+            shapes[n % 3],
+            {esk_plus(floor.position, esk_rotate(floor.rotation, (esk_vector){1, 3.3, 0.5 - sunk})), floor.rotation}};
+        esk_hit hit;
+        assert_int_equal(
+            esk_space_sweep(space, &shape, esk_rotate(floor.rotation, (esk_vector){25, 1, 0}), NULL, &hit, NULL),
+            ESK_OK);
+        const double depth = 0.001 + sunk, ahead = radius > 0 ? sqrt(depth * (2 * radius - depth)) : 0.5;
+        assert_true(hit.is_hit);
+        assert_near(1 + 25 * hit.share + ahead, 22, 1e-4);
+
+        assert_int_equal(
+            esk_space_sweep(space, &shape, esk_rotate(floor.rotation, (esk_vector){25, 1, -1}), NULL, &hit, NULL),
+            ESK_OK);
+        assert_true(hit.is_hit && hit.share < 1e-5);
+        esk_space_destroy(space);
+    }
+}
+
 TEST(an_overlap_lists_the_bodies_that_touch_its_shape_in_order) {
     field *scene = *state;
     size_t total = 0;
@@ -198,6 +250,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rays_and_lines_of_sight_meet_the_first_body_in_their_way),
         cmocka_unit_test(a_sweep_stops_at_the_first_body_that_it_would_meet),
+        cmocka_unit_test(a_sweep_glides_over_the_seams_of_what_it_touches_and_stops_at_a_kerb),
         cmocka_unit_test(an_overlap_lists_the_bodies_that_touch_its_shape_in_order),
         cmocka_unit_test(a_camera_sees_the_bodies_that_touch_the_hull_of_its_frustum),
         cmocka_unit_test(the_nearest_bodies_come_in_order_and_none_nearer_is_left_out),

@@ -1,5 +1,6 @@
 // A space's pairs and events, against trying every pair.
 #include "base/hash.h"
+#include "collide/grid.h"
 #include "support/colliders.h"
 
 #include <stdlib.h>
@@ -309,6 +310,32 @@ TEST(a_call_that_runs_out_of_memory_can_be_made_again) {
     }
 }
 
+typedef struct counting_sink {
+    esk_pair_sink sink;
+    size_t taken;
+} counting_sink;
+
+static void take_and_be_full(esk_pair_sink *sink, size_t count) {
+    ((counting_sink *)sink)->taken += count;
+    sink->is_full = true;
+}
+
+TEST(a_search_of_a_heap_ends_once_there_is_no_room_for_its_pairs) {
+    enum { HEAP = 1000 };
+    static esk_extent extents[HEAP];
+    static uint32_t items[HEAP];
+    for (uint32_t n = 0; n < HEAP; n++)
+        extents[n] = esk_extent_around(esk_all_axes(0), esk_all_axes(n % 2 ? 1 : 9)), items[n] = n;
+    esk_memory memory;
+    esk_memory_init(&memory, NULL, 0);
+    static esk_box_grid grid, none;
+    assert_int_equal(esk_fill_grid(&grid, extents, items, HEAP, &memory, NULL), ESK_OK);
+    counting_sink counter = {.sink.take = take_and_be_full};
+    esk_find_grid_pairs(&grid, &none, extents, &counter.sink);
+    assert_in_range(counter.taken, 1, HEAP);
+    esk_release_grid(&grid, &memory);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_pair_is_missed_or_doubled_and_events_tell_each_change),
@@ -317,6 +344,7 @@ int main(void) {
         cmocka_unit_test(resting_bodies_are_neither_placed_nor_tested_again),
         cmocka_unit_test(a_stale_handle_or_a_bad_pose_is_an_error_and_changes_nothing),
         cmocka_unit_test(a_call_that_runs_out_of_memory_can_be_made_again),
+        cmocka_unit_test(a_search_of_a_heap_ends_once_there_is_no_room_for_its_pairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
