@@ -24,7 +24,7 @@ typedef enum esk_model_level {
     ESK_MODEL_MIDDLE = 1, ///< For buildings and roads within about 1 km, and trees within 250 m.
     ESK_MODEL_FAR = 2,
     /// What to collide with, as closed shells that may overlap: a building's walls and roof, with the way through a
-    /// gate; a bridge's deck and parapets; a tree's trunk. A road on the ground has none.
+    /// gate; a bridge's deck, parapets, arches and piers; a tree's trunk. A road on the ground has none.
     ESK_MODEL_SOLID = 3,
 } esk_model_level;
 

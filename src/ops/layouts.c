@@ -48,31 +48,37 @@ esk_status esk_read_at_places(const esk_work *work, esk_vertex middle, const esk
     return esk_evaluate_points(&(esk_request){work, targets, target_count}, &points, error);
 }
 
+static size_t attribute_bytes(esk_layout_set set) {
+    return esk_source_of_layout(set).attribute_count * sizeof(double);
+}
+
 esk_status esk_store_layout(const esk_work *work, const esk_layout *layout, esk_vertex middle, esk_interval z,
                             uint64_t key, esk_tile *tile) {
-    size_t features = 0, vertex_count = 0;
-    for (int set = 0; set < ESK_LAYOUT_SETS; set++)
+    size_t features = 0, contents = 0;
+    for (esk_layout_set set = 0; set < ESK_LAYOUT_SETS; set++) {
+        features += layout->sets[set].count, contents += layout->sets[set].count * attribute_bytes(set);
         for (size_t n = 0; n < layout->sets[set].count; n++)
-            features++, vertex_count += layout->sets[set].items[n].line.count;
-    const size_t size =
-        sizeof(esk_site_tile) + features * sizeof(struct esk_stored_feature) + vertex_count * sizeof(esk_vertex);
-    ESK_TRY(esk_tile_reserve(work, size, tile, layout->error));
+            contents += layout->sets[set].items[n].line.count * sizeof(esk_vertex);
+    }
+    size_t offset = sizeof(esk_site_tile) + features * sizeof(struct esk_stored_feature);
+    ESK_TRY(esk_tile_reserve(work, offset + contents, tile, layout->error));
+
     esk_site_tile *stored = tile->bytes;
     stored->key = key;
     struct esk_stored_feature *next = stored->features;
-    esk_vertex *vertices = (esk_vertex *)(next + features);
-    size_t first = 0;
-    for (int set = 0; set < ESK_LAYOUT_SETS; set++) {
+    for (esk_layout_set set = 0; set < ESK_LAYOUT_SETS; set++) {
+        const size_t attributes = attribute_bytes(set);
         for (size_t n = 0; n < layout->sets[set].count; n++, next++) {
             const esk_laid *laid = &layout->sets[set].items[n];
+            esk_vertex *vertices = (void *)((char *)stored + offset);
             for (size_t k = 0; k < laid->line.count; k++) {
                 const esk_vertex v = laid->line.vertices[k];
-                vertices[first + k] = (esk_vertex){middle.x + v.x, middle.y + v.y, esk_clamp(v.z, z.low, z.high)};
+                vertices[k] = (esk_vertex){middle.x + v.x, middle.y + v.y, esk_clamp(v.z, z.low, z.high)};
             }
-            const esk_feature placed = {.vertices = vertices + first, .vertex_count = laid->line.count};
-            *next = (struct esk_stored_feature){esk_feature_area(NULL, &placed), first, laid->line.count, {0}};
-            memcpy(next->attributes, laid->attributes, sizeof next->attributes);
-            first += laid->line.count;
+            memcpy(vertices + laid->line.count, laid->attributes, attributes);
+            const esk_feature placed = {.vertices = vertices, .vertex_count = laid->line.count};
+            *next = (struct esk_stored_feature){esk_feature_area(NULL, &placed), offset, laid->line.count};
+            offset += laid->line.count * sizeof *vertices + attributes;
         }
         stored->ends[set] = (uint64_t)(next - stored->features);
     }
@@ -81,19 +87,19 @@ esk_status esk_store_layout(const esk_work *work, const esk_layout *layout, esk_
 
 esk_status esk_emit_layout(const esk_site_tile *tile, esk_layout_set set, esk_feature_sink *sink, esk_error *error) {
     const esk_area wanted = esk_wanted_area(sink);
-    const esk_vertex *vertices = (const esk_vertex *)(tile->features + tile->ends[ESK_LAYOUT_SETS - 1]);
     const bool is_ring = set != ESK_LAYOUT_ROADS;
     for (uint64_t n = set > 0 ? tile->ends[set - 1] : 0; n < tile->ends[set]; n++) {
         const struct esk_stored_feature *stored = &tile->features[n];
         if (!esk_areas_meet(stored->area, wanted))
             continue;
         const size_t count = (size_t)stored->vertex_count;
+        const esk_vertex *vertices = (const void *)((const char *)tile + stored->offset);
         const esk_feature feature = {.id = esk_draw(esk_mix(tile->key), n),
-                                     .vertices = vertices + stored->first_vertex,
+                                     .vertices = vertices,
                                      .vertex_count = count,
                                      .ring_ends = is_ring ? &count : NULL,
                                      .ring_count = is_ring,
-                                     .attributes = stored->attributes};
+                                     .attributes = (const void *)(vertices + count)};
         ESK_TRY(esk_emit_feature(sink, &feature, error));
     }
     return ESK_OK;

@@ -8,14 +8,13 @@
 #include "ops/op.h"
 #include "places/layout.h"
 
-/// A tile holds one of these, then its features set by set, and then their vertices.
+/// A tile holds one of these, then its features set by set, and then each one's vertices and attributes.
 typedef struct esk_site_tile {
     uint64_t key;
     uint64_t ends[ESK_LAYOUT_SETS];
     struct esk_stored_feature {
         esk_area area;
-        uint64_t first_vertex, vertex_count;
-        double attributes[ESK_HOUSE_ATTRIBUTES];
+        uint64_t offset, vertex_count; ///< Its vertices start so many bytes into the tile.
     } features[];
 } esk_site_tile;
 

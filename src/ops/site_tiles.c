@@ -110,10 +110,13 @@ static esk_status add_given_stretch(const site_making *job, const esk_feature *r
                                     esk_site *site) {
     const esk_feature_source *source = job->plan->roads;
     const double width = esk_attribute_or(source, road, "width", 0);
-    esk_laid laid = {.attributes = {[ESK_WAY_WIDTH] = width > 0 ? ESK_MIN(width, WIDEST_GIVEN_ROAD) : USUAL_GIVEN_WIDTH,
-                                    [ESK_WAY_CLASS] = esk_attribute_or(source, road, "class", ESK_ROAD_COUNTRY),
-                                    [ESK_WAY_BRIDGE] = esk_attribute_or(source, road, "bridge", 0),
-                                    [ESK_WAY_PAVED] = esk_attribute_or(source, road, "paved", ESK_PAVING_EARTH)}};
+    double *attributes;
+    ESK_TAKE(attributes, ESK_WAY_ATTRIBUTES, job->arena, job->error);
+    attributes[ESK_WAY_WIDTH] = width > 0 ? ESK_MIN(width, WIDEST_GIVEN_ROAD) : USUAL_GIVEN_WIDTH;
+    attributes[ESK_WAY_CLASS] = esk_attribute_or(source, road, "class", ESK_ROAD_COUNTRY);
+    attributes[ESK_WAY_BRIDGE] = esk_attribute_or(source, road, "bridge", 0);
+    attributes[ESK_WAY_PAVED] = esk_attribute_or(source, road, "paved", ESK_PAVING_EARTH);
+    esk_laid laid = {.attributes = attributes};
     ESK_TRY(esk_divide_line(stretch, ESK_SITE_ROAD_STEP, job->arena, &laid.line, job->error));
     if (source->limits && !source->limits->has_z)
         for (esk_vertex *v = laid.line.vertices; v < laid.line.vertices + laid.line.count; v++)
@@ -161,7 +164,6 @@ static esk_status lay_out_site(const site_making *job, esk_tile *tile) {
     const esk_site_plan *plan = job->plan;
     esk_site site = {.key = esk_draw(plan->key, job->point->id),
                      .population = esk_attribute_or(plan->sites, job->point, "population", -1),
-                     .rank = (int)esk_clamp(esk_attribute_or(plan->sites, job->point, "rank", -1), -1, ESK_RANK_CITY),
                      .kind =
                          (int)esk_clamp(esk_attribute_or(plan->sites, job->point, "kind", -1), -1, ESK_STYLE_FORTIFIED),
                      .survey = survey_site,

@@ -64,6 +64,7 @@ static esk_status read_plan_ground(void *context, esk_vertex *places, size_t cou
         const size_t held = ESK_MIN(count, SUBDIVIDE_BATCH);
         esk_xy flat[SUBDIVIDE_BATCH];
         float heights[SUBDIVIDE_BATCH];
+        ESK_TRY(esk_check_pulse(&job->work->pulse, job->layout->error));
         for (size_t n = 0; n < held; n++)
             flat[n] = esk_xy_of(batch[n]);
         ESK_TRY(read_in_polygon(job, flat, held, &(esk_target){job->settings->ground, heights}, 1));

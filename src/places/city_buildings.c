@@ -112,42 +112,42 @@ static void notch_rectangle(city_building *building, size_t corner, double share
 
 static void design_detached_house(city_building *building, uint64_t *stream) {
     const bool is_cottage = building->lot->district == ESK_DISTRICT_COTTAGES;
-    const double setback = esk_city_chance(stream, 0, 2.5) + (is_cottage ? 0.5 : 4),
-                 frontage = esk_city_chance(stream, 9, is_cottage ? 12 : 14);
-    const double depth = esk_city_chance(stream, 8, 12) - (is_cottage ? 2 : 0), plan = esk_city_chance(stream, 0, 12);
+    const double setback = esk_city_roll(stream, 0, 2.5) + (is_cottage ? 0.5 : 4),
+                 frontage = esk_city_roll(stream, 9, is_cottage ? 12 : 14);
+    const double depth = esk_city_roll(stream, 8, 12) - (is_cottage ? 2 : 0), plan = esk_city_roll(stream, 0, 12);
     if (fit_in_lot(building, setback, frontage, depth).width > 9.5 && plan < 8)
         notch_rectangle(building, (size_t)plan % 4, 0.38);
-    building->storeys = esk_city_chance(stream, 0, 1) < (is_cottage ? 0.6 : 0.3) ? 1 : 2;
-    building->roof = esk_city_chance(stream, 0, 1) < (is_cottage ? 0.2 : 0.45) ? ESK_ROOF_HIPPED : ESK_ROOF_GABLED;
+    building->storeys = esk_city_roll(stream, 0, 1) < (is_cottage ? 0.6 : 0.3) ? 1 : 2;
+    building->roof = esk_city_roll(stream, 0, 1) < (is_cottage ? 0.2 : 0.45) ? ESK_ROOF_HIPPED : ESK_ROOF_GABLED;
 }
 
 static void design_town_house(city_building *building, double people, uint64_t *stream) {
     const esk_city_lot *lot = building->lot;
-    fill_lot(building, 0, esk_city_chance(stream, 10, 16) + (lot->is_on_corner ? 7 : 0), PARTY_GAP / 2);
-    building->storeys = (int)esk_clamp(0.6 + 4.6 * people + esk_city_chance(stream, 0, 1.5), 2, 5);
-    if (esk_city_chance(stream, 0, 1) < people * (lot->is_on_highway ? 1.4 : 0.3))
+    fill_lot(building, 0, esk_city_roll(stream, 10, 16) + (lot->is_on_corner ? 7 : 0), PARTY_GAP / 2);
+    building->storeys = (int)esk_clamp(0.6 + 4.6 * people + esk_city_roll(stream, 0, 1.5), 2, 5);
+    if (esk_city_roll(stream, 0, 1) < people * (lot->is_on_highway ? 1.4 : 0.3))
         building->kind = ESK_BUILDING_SHOP;
     building->roof = lot->is_on_corner ? ESK_ROOF_HIPPED : ESK_ROOF_GABLED;
-    building->storey_height = esk_city_chance(stream, 2.8, 3.2);
+    building->storey_height = esk_city_roll(stream, 2.8, 3.2);
 }
 
 static void design_tenement(city_building *building, double people, uint64_t *stream) {
     const esk_city_lot *lot = building->lot;
-    fill_lot(building, 0, lot->is_on_corner ? WHOLE_DEPTH : esk_city_chance(stream, 13, 18), PARTY_GAP / 2);
-    const double luck = esk_city_chance(stream, 0, 1);
+    fill_lot(building, 0, lot->is_on_corner ? WHOLE_DEPTH : esk_city_roll(stream, 13, 18), PARTY_GAP / 2);
+    const double luck = esk_city_roll(stream, 0, 1);
     building->storeys = (int)(14 * people - 3.2 + 2 * luck + (luck > 0.96 ? 12 * people : 0)) + lot->is_on_highway;
     building->kind =
-        esk_city_chance(stream, 0, 1) < (lot->is_on_highway ? 0.7 : 0.12) ? ESK_BUILDING_SHOP : ESK_BUILDING_APARTMENTS;
-    building->roof = building->storeys <= 5 && esk_city_chance(stream, 0, 1) < 0.6 ? ESK_ROOF_GABLED : ESK_ROOF_FLAT;
+        esk_city_roll(stream, 0, 1) < (lot->is_on_highway ? 0.7 : 0.12) ? ESK_BUILDING_SHOP : ESK_BUILDING_APARTMENTS;
+    building->roof = building->storeys <= 5 && esk_city_roll(stream, 0, 1) < 0.6 ? ESK_ROOF_GABLED : ESK_ROOF_FLAT;
     building->roof = building->roof == ESK_ROOF_GABLED && lot->is_on_corner ? ESK_ROOF_HIPPED : building->roof;
     building->storey_height = 3.1;
 }
 
 /// Few are tall, and those stand where the population peaks.
 static void design_office(city_building *building, double people, uint64_t *stream) {
-    const double luck = esk_city_chance(stream, 0, 1), peak = esk_clamp((people - 0.7) / 0.3, 0, 1);
+    const double luck = esk_city_roll(stream, 0, 1), peak = esk_clamp((people - 0.7) / 0.3, 0, 1);
     building->storeys = (int)(6 + 7 * luck + 46 * peak * luck * luck * luck + 7 * peak);
-    const double frontage = esk_city_chance(stream, 26, 36), depth = esk_city_chance(stream, 24, 32);
+    const double frontage = esk_city_roll(stream, 26, 36), depth = esk_city_roll(stream, 24, 32);
     if (building->storeys > 16)
         fit_in_lot(building, 1, frontage, depth);
     if (building->count == 0)
@@ -158,17 +158,17 @@ static void design_office(city_building *building, double people, uint64_t *stre
         building->storeys =
             building->storeys > slenderest ? slenderest / (slenderest < 30 ? 3 : 1) + 1 : building->storeys;
     }
-    building->kind = esk_city_chance(stream, 0, 1) < 0.45 + 0.5 * peak ? ESK_BUILDING_OFFICE : ESK_BUILDING_APARTMENTS;
+    building->kind = esk_city_roll(stream, 0, 1) < 0.45 + 0.5 * peak ? ESK_BUILDING_OFFICE : ESK_BUILDING_APARTMENTS;
     building->roof = ESK_ROOF_FLAT;
     building->storey_height = building->kind == ESK_BUILDING_OFFICE ? 3.7 : 3.1;
 }
 
 static void design_works(city_building *building, uint64_t *stream) {
-    const double frontage = esk_city_chance(stream, 28, 48), depth = esk_city_chance(stream, 20, 40);
+    const double frontage = esk_city_roll(stream, 28, 48), depth = esk_city_roll(stream, 20, 40);
     fit_in_lot(building, 3, frontage, depth);
     building->kind = ESK_BUILDING_WORKS, building->storeys = 1;
-    building->storey_height = esk_city_chance(stream, 6, 10);
-    building->roof = esk_city_chance(stream, 0, 1) < 0.5 ? ESK_ROOF_FLAT : ESK_ROOF_GABLED;
+    building->storey_height = esk_city_roll(stream, 6, 10);
+    building->roof = esk_city_roll(stream, 0, 1) < 0.5 ? ESK_ROOF_FLAT : ESK_ROOF_GABLED;
 }
 
 /// A lot that will hold none leaves the footprint with no corners.

@@ -168,8 +168,8 @@ static void trace_run(const esk_city *city, const esk_city_shoot *shoot, bool is
     const esk_city_pattern first = esk_city_pattern_at(city, at, shoot->grid, is_highway);
     const bool is_long = fabs(esk_xy_dot(first.axis, heading)) > ESK_SQRT2 / 2;
     const double wobble = is_highway ? 0 : 0.3 * first.organic;
-    const double length = run->spacing * (is_long ? LONG_BLOCK : 1) * (1 + esk_city_chance(stream, -wobble, wobble));
-    run_steering steering = {esk_xy_unit((esk_xy){1, esk_city_chance(stream, -wobble, wobble)}), heading, is_eased};
+    const double length = run->spacing * (is_long ? LONG_BLOCK : 1) * (1 + esk_city_roll(stream, -wobble, wobble));
+    run_steering steering = {esk_xy_unit((esk_xy){1, esk_city_roll(stream, -wobble, wobble)}), heading, is_eased};
     if (is_highway && first.organic > 0)
         steering.sought = seek_population(city, at, shoot->bearing);
     static const double nearest_water[] = {

@@ -261,10 +261,10 @@ static esk_status cut_side(esk_city *city, const block_side *side, uint64_t *str
         const esk_district district = esk_city_district(city, behind);
         const double left = end - span[0], lots = floor(left / lot_sizes[district].frontage + 0.5);
         const double variety = district == ESK_DISTRICT_TERRACES ? 0 : 0.22;
-        span[1] = lots > 1 ? span[0] + left / lots * (1 + esk_city_chance(stream, -variety, variety)) : end;
+        span[1] = lots > 1 ? span[0] + left / lots * (1 + esk_city_roll(stream, -variety, variety)) : end;
         const kerb_claim beside[] = {span[0] == start ? limits[0] : KERB_FREE, span[1] == end ? limits[1] : KERB_FREE};
         const double people = esk_city_population(city, kerb_along(city, side, span[0]).at);
-        if (people > ESK_LEAST_CITY_POPULATION * esk_city_chance(stream, 0.5, 1.5))
+        if (people > ESK_LEAST_CITY_POPULATION * esk_city_roll(stream, 0.5, 1.5))
             ESK_TRY(cut_lot(city, side, span, beside, district));
     }
     return ESK_OK;

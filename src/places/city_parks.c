@@ -124,7 +124,7 @@ esk_status esk_choose_city_parks(esk_city *city) {
     uint64_t stream = esk_mix(city->site->key);
     const double usual_area = city->rules.block * city->rules.block;
     for (size_t n = 0; n < blocks->count; n++) {
-        const double area = esk_polygon_area(blocks->outlines[n]), chance = esk_city_chance(&stream, 0, 1);
+        const double area = esk_polygon_area(blocks->outlines[n]), chance = esk_city_roll(&stream, 0, 1);
         const esk_xy at = esk_polygon_centre(blocks->outlines[n]);
         const bool is_square = esk_is_old_town(city, at)
                                    ? area < 0.6 * usual_area

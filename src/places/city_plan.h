@@ -82,7 +82,7 @@ typedef struct esk_city {
 
 /// The next of a stream of numbers from `low` up to `high`. Call it once in an expression, since C leaves the order
 /// open.
-static inline double esk_city_chance(uint64_t *stream, double low, double high) {
+static inline double esk_city_roll(uint64_t *stream, double low, double high) {
     *stream = esk_draw(*stream, 0);
     return low + (high - low) * esk_unit_interval(*stream);
 }

@@ -44,11 +44,11 @@ static esk_status branch_shoot(city_growth *growth, const esk_city_shoot *stem, 
             shoot.kind = ESK_SHOOT_HIGHWAY, shoot.time += 2.5;
         } else if (stem->kind == ESK_SHOOT_STREET) {
             // An organic street's branch that waits is often crowded out, which leaves a T-junction.
-            shoot.time += esk_city_chance(&growth->stream, 1.2, 1.6);
-            shoot.time += (esk_city_chance(&growth->stream, 0, 1) < 0.4 * organic ? 12 : 0);
+            shoot.time += esk_city_roll(&growth->stream, 1.2, 1.6);
+            shoot.time += (esk_city_roll(&growth->stream, 0, 1) < 0.4 * organic ? 12 : 0);
         } else {
             // Few start early, so that each of those has time to fill a quarter with its grid.
-            const double lot = esk_city_chance(&growth->stream, 0, 1);
+            const double lot = esk_city_roll(&growth->stream, 0, 1);
             shoot.time = STREET_DELAY + 150 * sqrt(lot) + (stem->kind == ESK_SHOOT_QUAY ? 20 : 0);
             if (isnan(city->rules.angle) && !city->site->fields[ESK_CITY_GRID])
                 shoot.grid = stem->heading;
@@ -136,7 +136,7 @@ static esk_status branch_from_given(city_growth *growth, esk_xy grid) {
 /// The axiom: highways from the heart, or from the nearest place to it on a given road.
 static esk_status plant_first_shoots(city_growth *growth) {
     esk_city *city = growth->city;
-    const double angle = esk_city_chance(&growth->stream, 0, 90);
+    const double angle = esk_city_roll(&growth->stream, 0, 90);
     const esk_xy grid = esk_xy_at_angle(isnan(city->rules.angle) ? angle : city->rules.angle);
     int32_t first = -1;
     double least = INFINITY;

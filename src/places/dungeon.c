@@ -2,6 +2,7 @@
 #include "places/dungeon.h"
 
 #include "base/float_mode.h"
+#include "kernels/resources.h"
 
 /// What a caller's pointer to a dungeon leads to.
 typedef struct owned_dungeon {
@@ -121,7 +122,7 @@ esk_status esk_dig_dungeon(const esk_dungeon_options *options, esk_arena *arena,
     esk_dig dig = {.options = options,
                    .width = options->width,
                    .height = options->height,
-                   .key = esk_mix(options->seed),
+                   .dice.key = esk_mix(options->seed),
                    .scratch = &scratch,
                    .error = error};
     const esk_status status = dig_in_style(&dig, arena, dungeon);
@@ -138,13 +139,12 @@ esk_status esk_dungeon_create(const esk_dungeon_options *options, esk_dungeon **
     ESK_TRY(esk_check_allocator(settled.allocator, error));
     ESK_TRY(esk_check_dungeon_options(&settled, error));
 
-    // The dungeon holds the count of its own memory, so it is taken from the allocator uncounted.
-    esk_memory uncounted;
-    esk_memory_init(&uncounted, settled.allocator, 0);
-    owned_dungeon *owned = esk_allocate(&uncounted, 1, sizeof *owned, error);
+    esk_memory memory;
+    esk_memory_init(&memory, settled.allocator, 0);
+    owned_dungeon *owned = esk_allocate(&memory, 1, sizeof *owned, error);
     if (!owned)
         return ESK_ERROR_MEMORY;
-    esk_memory_init(&owned->memory, settled.allocator, 0);
+    esk_move_memory(&owned->memory, &memory);
     owned->arena = (esk_arena){.memory = &owned->memory};
     const esk_float_mode mode = esk_float_mode_enter();
     const esk_status status = esk_dig_dungeon(&settled, &owned->arena, &owned->dungeon, error);
@@ -165,7 +165,7 @@ void esk_dungeon_destroy(esk_dungeon *dungeon) {
     if (!owned)
         return;
     esk_arena_clear(&owned->arena);
-    esk_memory uncounted;
-    esk_memory_init(&uncounted, &owned->memory.allocator, 0);
-    esk_release(&uncounted, owned);
+    esk_memory memory;
+    esk_move_memory(&memory, &owned->memory);
+    esk_release(&memory, owned);
 }

@@ -3,7 +3,8 @@
 #define ESK_PLACES_DUNGEON_H
 
 #include "base/arena.h"
-#include "base/hash.h"
+#include "base/dice.h"
+#include "base/sets.h"
 
 #include <esker/dungeon.h>
 
@@ -15,39 +16,19 @@ typedef struct esk_dig {
     uint8_t *cells;
     ESK_ARRAY(esk_room) rooms;
     int32_t *owners;  ///< For each open cell, the room or the pocket that it was dug from.
-    int32_t *leaders; ///< For each owner, another that it is joined to, or itself: a forest of disjoint sets.
+    int32_t *leaders; ///< Of the sets of owners that are joined.
     int32_t *queue;   ///< Room for every cell.
-    uint64_t key, draws;
+    esk_dice dice;
     esk_arena *scratch;
     esk_error *error;
 } esk_dig;
 
-static inline uint64_t esk_dig_word(esk_dig *dig) {
-    return esk_draw(dig->key, dig->draws++);
-}
-
-/// From `least` to `most`, both included.
-static inline int esk_dig_between(esk_dig *dig, int least, int most) {
-    return least + (int)((esk_dig_word(dig) >> 32) * (uint64_t)(most - least + 1) >> 32);
-}
-
-static inline bool esk_dig_chance(esk_dig *dig, double chance) {
-    return esk_unit_interval(esk_dig_word(dig)) < chance;
-}
-
 /// Makes each of `count` owners a set by itself.
 esk_status esk_part_owners(esk_dig *dig, size_t count);
 
-/// The same for all owners that are joined.
-static inline int32_t esk_leader_of(const esk_dig *dig, int32_t owner) {
-    while (dig->leaders[owner] != owner)
-        owner = dig->leaders[owner] = dig->leaders[dig->leaders[owner]];
-    return owner;
-}
-
 /// Joins two owners' sets, and says whether they were apart.
 static inline bool esk_join_owners(const esk_dig *dig, int32_t a, int32_t b) {
-    a = esk_leader_of(dig, a), b = esk_leader_of(dig, b);
+    a = esk_leader_of(dig->leaders, a), b = esk_leader_of(dig->leaders, b);
     dig->leaders[ESK_MAX(a, b)] = ESK_MIN(a, b);
     return a != b;
 }

@@ -19,7 +19,8 @@ static void sow_cave_noise(esk_dig *dig) {
     for (int y = 1; y < dig->height - 1; y++) {
         uint8_t *row = dig->cells + (ptrdiff_t)y * dig->width;
         for (int x = 1; x < dig->width - 1;)
-            for (uint64_t word = esk_dig_word(dig), part = 0; part < 4 && x < dig->width - 1; part++, word >>= 16)
+            for (uint64_t word = esk_roll_word(&dig->dice), part = 0; part < 4 && x < dig->width - 1;
+                 part++, word >>= 16)
                 row[x++] = (word & 0xffff) < threshold;
     }
 }
@@ -75,7 +76,7 @@ static void dig_back_to_pocket(esk_dig *dig, const uint8_t *came_by, int32_t cel
     for (; came_by[cell]; cell -= sides[came_by[cell] - 1]) {
         dig->cells[cell] = ESK_CELL_FLOOR;
         for (size_t side = 0; side < ESK_COUNT(sides); side++)
-            if (dig->owners[cell + sides[side]] != EDGE_CELL && esk_dig_chance(dig, 0.7))
+            if (dig->owners[cell + sides[side]] != EDGE_CELL && esk_roll_chance(&dig->dice, 0.7))
                 dig->cells[cell + sides[side]] = ESK_CELL_FLOOR;
     }
 }

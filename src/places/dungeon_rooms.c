@@ -47,10 +47,10 @@ esk_status esk_strew_rooms(esk_dig *dig) {
     const size_t throws = THROWS_A_ROOM * packed * (dig->options->max_rooms > 0 ? 8 : 1);
     for (size_t n = 0; n < throws && dig->rooms.count < wanted; n++) {
         esk_room room;
-        room.width = esk_dig_between(dig, least, widest);
-        room.height = esk_dig_between(dig, least, tallest);
-        room.x = esk_dig_between(dig, 1, dig->width - 1 - room.width);
-        room.y = esk_dig_between(dig, 1, dig->height - 1 - room.height);
+        room.width = esk_roll_whole(&dig->dice, least, widest);
+        room.height = esk_roll_whole(&dig->dice, least, tallest);
+        room.x = esk_roll_whole(&dig->dice, 1, dig->width - 1 - room.width);
+        room.y = esk_roll_whole(&dig->dice, 1, dig->height - 1 - room.height);
         if (is_clear_for_room(dig, room))
             ESK_TRY(add_dungeon_room(dig, room));
     }
@@ -60,8 +60,9 @@ esk_status esk_strew_rooms(esk_dig *dig) {
 /// Cuts a stretch down to a room's side. Where it can, it leaves no gap of one cell, which is too narrow for a tunnel.
 static void shrink_stretch(esk_dig *dig, bool is_willing, int *start, int *length) {
     const int least = dig->options->min_room, most = ESK_MIN(dig->options->max_room, *length);
-    const int side = is_willing && most - 2 >= least ? esk_dig_between(dig, ESK_MAX(least, most / 2), most - 2) : most;
-    const int spare = *length - side, before = esk_dig_between(dig, 0, spare);
+    const int side =
+        is_willing && most - 2 >= least ? esk_roll_whole(&dig->dice, ESK_MAX(least, most / 2), most - 2) : most;
+    const int spare = *length - side, before = esk_roll_whole(&dig->dice, 0, spare);
     if (before >= 2)
         *start += spare - before < 2 ? spare : before;
     *length = side;
@@ -70,15 +71,15 @@ static void shrink_stretch(esk_dig *dig, bool is_willing, int *start, int *lengt
 /// `budget` is the most rooms that the part may have, which its halves share by area; 0 for any number.
 static esk_status partition_part(esk_dig *dig, esk_room part, int budget) {
     const int least = dig->options->min_room, most = dig->options->max_room;
-    const bool is_wide = part.width > part.height || (part.width == part.height && esk_dig_chance(dig, 0.5));
+    const bool is_wide = part.width > part.height || (part.width == part.height && esk_roll_chance(&dig->dice, 0.5));
     const int length = is_wide ? part.width : part.height;
     if (length <= 2 * least || budget == 1 || (budget == 0 && length - 2 <= most)) {
-        const bool is_willing = esk_dig_chance(dig, SHRINKING_CHANCE);
+        const bool is_willing = esk_roll_chance(&dig->dice, SHRINKING_CHANCE);
         shrink_stretch(dig, is_willing, &part.x, &part.width);
         shrink_stretch(dig, is_willing, &part.y, &part.height);
         return add_dungeon_room(dig, part);
     }
-    const int shortest = ESK_MAX(least, length / 3), cut = esk_dig_between(dig, shortest, length - 1 - shortest);
+    const int shortest = ESK_MAX(least, length / 3), cut = esk_roll_whole(&dig->dice, shortest, length - 1 - shortest);
     esk_room first = part, second = part;
     if (is_wide)
         first.width = cut, second.x += cut + 1, second.width -= cut + 1;

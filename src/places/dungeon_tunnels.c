@@ -64,17 +64,17 @@ static bool extend_route(const esk_dig *dig, tunnel_route *route, int step, int 
 static bool try_route(esk_dig *dig, esk_room from, esk_room to, tunnel_route *route) {
     const int gaps[] = {gap_between_spans(span_of_room(from, 0), span_of_room(to, 0)),
                         gap_between_spans(span_of_room(from, 1), span_of_room(to, 1))};
-    const int axis = gaps[0] < 2 || (gaps[1] >= 2 && esk_dig_chance(dig, 0.5));
+    const int axis = gaps[0] < 2 || (gaps[1] >= 2 && esk_roll_chance(&dig->dice, 0.5));
     const int along = axis == 0 ? 1 : dig->width, across = axis == 0 ? dig->width : 1;
     const room_span start = span_of_room(from, axis), end = span_of_room(to, axis);
     const room_span near = span_of_room(from, !axis), far = span_of_room(to, !axis);
     const room_span shared = {ESK_MAX(near.first, far.first) + 1, ESK_MIN(near.last, far.last) - 1};
-    const bool is_straight = shared.first <= shared.last && (gaps[axis] < 6 || esk_dig_chance(dig, 0.6));
-    const int line = is_straight ? esk_dig_between(dig, shared.first, shared.last)
-                                 : esk_dig_between(dig, near.first + 1, near.last - 1);
-    const int shift = is_straight ? 0 : esk_dig_between(dig, far.first + 1, far.last - 1) - line;
+    const bool is_straight = shared.first <= shared.last && (gaps[axis] < 6 || esk_roll_chance(&dig->dice, 0.6));
+    const int line = is_straight ? esk_roll_whole(&dig->dice, shared.first, shared.last)
+                                 : esk_roll_whole(&dig->dice, near.first + 1, near.last - 1);
+    const int shift = is_straight ? 0 : esk_roll_whole(&dig->dice, far.first + 1, far.last - 1) - line;
     const int sense = end.first > start.last ? 1 : -1;
-    const int turn = esk_dig_between(dig, 2, gaps[axis] + end.last - end.first - 1);
+    const int turn = esk_roll_whole(&dig->dice, 2, gaps[axis] + end.last - end.first - 1);
 
     *route = (tunnel_route){.head = (sense > 0 ? start.last : start.first) * along + line * across, .met = -1};
     return abs(shift) != 1 && extend_route(dig, route, sense * along, turn) &&
@@ -86,15 +86,17 @@ static void dig_route(esk_dig *dig, const tunnel_route *route, int32_t owner) {
     for (int32_t n = 0; n < route->length; n++)
         dig->cells[dig->queue[n]] = ESK_CELL_TUNNEL, dig->owners[dig->queue[n]] = owner;
     const bool is_long = route->length >= TWO_DOOR_LENGTH;
-    if (esk_dig_chance(dig, dig->options->doors))
+    if (esk_roll_chance(&dig->dice, dig->options->doors))
         dig->cells[dig->queue[0]] = ESK_CELL_DOOR;
-    if (is_long && dig->cells[route->met] == ESK_CELL_FLOOR && esk_dig_chance(dig, dig->options->doors))
+    if (is_long && dig->cells[route->met] == ESK_CELL_FLOOR && esk_roll_chance(&dig->dice, dig->options->doors))
         dig->cells[route->head] = ESK_CELL_DOOR;
 }
 
 /// Digs towards a neighbour until the two are joined, keeping any tunnel that joins anything new on the way.
 static void join_room_pair(esk_dig *dig, room_pair pair) {
-    for (int n = 0; n < ROUTE_TRIES && esk_leader_of(dig, pair.rooms[0]) != esk_leader_of(dig, pair.rooms[1]); n++) {
+    for (int n = 0;
+         n < ROUTE_TRIES && esk_leader_of(dig->leaders, pair.rooms[0]) != esk_leader_of(dig->leaders, pair.rooms[1]);
+         n++) {
         const int32_t from = pair.rooms[n % 2], to = pair.rooms[1 - n % 2];
         tunnel_route route;
         if (try_route(dig, dig->rooms.items[from], dig->rooms.items[to], &route) &&
@@ -136,7 +138,7 @@ static esk_status list_room_pairs(esk_dig *dig, room_pair **pairs, size_t *count
             const int32_t b = net.spokes[spoke].to;
             if (b < a)
                 continue;
-            int distance = esk_dig_between(dig, 0, 3); // So that equals come in no order.
+            int distance = esk_roll_whole(&dig->dice, 0, 3); // So that equals come in no order.
             for (int axis = 0; axis < 2; axis++)
                 distance +=
                     ESK_MAX(gap_between_spans(span_of_room(rooms[a], axis), span_of_room(rooms[b], axis)) + 2, 0);
@@ -156,16 +158,17 @@ static esk_status fill_in_unreached(esk_dig *dig) {
     ESK_TAKE(members, dig->rooms.count, dig->scratch, dig->error);
     int32_t largest = 0;
     for (size_t n = 0; n < dig->rooms.count; n++) {
-        const int32_t leader = esk_leader_of(dig, (int32_t)n);
-        largest = ++members[leader] > members[largest] ? leader : largest;
+        const int32_t leader = esk_leader_of(dig->leaders, (int32_t)n);
+        members[leader]++;
+        largest = members[leader] > members[largest] ? leader : largest;
     }
     if (members[largest] == dig->rooms.count)
         return ESK_OK;
     for (int32_t cell = 0; cell < dig->width * dig->height; cell++)
-        if (dig->cells[cell] && esk_leader_of(dig, dig->owners[cell]) != largest)
+        if (dig->cells[cell] && esk_leader_of(dig->leaders, dig->owners[cell]) != largest)
             dig->cells[cell] = ESK_CELL_WALL;
     for (size_t n = 0; n < dig->rooms.count; n++)
-        if (esk_leader_of(dig, (int32_t)n) == largest)
+        if (esk_leader_of(dig->leaders, (int32_t)n) == largest)
             dig->rooms.items[kept++] = dig->rooms.items[n];
     dig->rooms.count = kept;
     return ESK_OK;
@@ -177,12 +180,12 @@ esk_status esk_dig_tunnels(esk_dig *dig) {
     ESK_TRY(list_room_pairs(dig, &pairs, &count));
     ESK_TRY(esk_part_owners(dig, dig->rooms.count));
     for (size_t n = 0; n < count; n++)
-        if (esk_leader_of(dig, pairs[n].rooms[0]) == esk_leader_of(dig, pairs[n].rooms[1]))
+        if (esk_leader_of(dig->leaders, pairs[n].rooms[0]) == esk_leader_of(dig->leaders, pairs[n].rooms[1]))
             pairs[spare++] = pairs[n];
         else
             join_room_pair(dig, pairs[n]);
     for (size_t n = 0; n < spare; n++)
-        if (esk_dig_chance(dig, dig->options->loops))
+        if (esk_roll_chance(&dig->dice, dig->options->loops))
             loop_room_pair(dig, pairs[n]);
     return fill_in_unreached(dig);
 }

@@ -2,8 +2,6 @@
 
 #include "geometry/plane.h"
 
-#include <string.h>
-
 double esk_site_value(const esk_site *site, const float *plane, esk_xy at) {
     const double x = esk_clamp(at.x / site->cell + site->half, 0, site->side - 1);
     const double y = esk_clamp(at.y / site->cell + site->half, 0, site->side - 1);
@@ -14,20 +12,19 @@ double esk_site_value(const esk_site *site, const float *plane, esk_xy at) {
     return low + (y - j) * (high - low);
 }
 
-static double rise_across(const esk_site *site, esk_xy at, double dx, double dy) {
-    return esk_site_value(site, site->ground, (esk_xy){at.x + dx, at.y + dy}) -
-           esk_site_value(site, site->ground, (esk_xy){at.x - dx, at.y - dy});
-}
-
-esk_xy esk_site_gradient(const esk_site *site, esk_xy at) {
-    const double cell = site->cell;
-    return (esk_xy){rise_across(site, at, cell, 0) / (2 * cell), rise_across(site, at, 0, cell) / (2 * cell)};
+esk_xy esk_broad_gradient(const esk_site *site, esk_xy at, double reach) {
+    const double east = esk_site_value(site, site->ground, (esk_xy){at.x + reach, at.y});
+    const double west = esk_site_value(site, site->ground, (esk_xy){at.x - reach, at.y});
+    const double north = esk_site_value(site, site->ground, (esk_xy){at.x, at.y + reach});
+    const double south = esk_site_value(site, site->ground, (esk_xy){at.x, at.y - reach});
+    return (esk_xy){(east - west) / (2 * reach), (north - south) / (2 * reach)};
 }
 
 static esk_status add_laid(esk_layout *layout, esk_layout_set set, esk_polyline line, const double *attributes,
                            size_t count) {
-    esk_laid laid = {.line = line};
-    memcpy(laid.attributes, attributes, count * sizeof *attributes);
+    const esk_laid laid = {line, esk_arena_copy(layout->arena, attributes, count * sizeof *attributes, layout->error)};
+    if (!laid.attributes)
+        return ESK_ERROR_MEMORY;
     ESK_PUSH(layout->sets[set], layout->arena, layout->error, laid);
     return ESK_OK;
 }
@@ -42,7 +39,7 @@ static esk_status ring_of_corners(esk_layout *layout, const esk_xy *corners, siz
     ring->count = count + 1;
     ESK_TAKE(ring->vertices, ring->count, layout->arena, layout->error);
     for (size_t n = 0; n <= count; n++)
-        ring->vertices[n] = (esk_vertex){corners[n < count ? n : 0].x, corners[n < count ? n : 0].y, z};
+        ring->vertices[n] = esk_at_height(corners[n < count ? n : 0], z);
     esk_turn_ring(*ring, true);
     return ESK_OK;
 }

@@ -21,7 +21,7 @@
 /// A road, a footprint or a plot. A ring runs anticlockwise, and its last vertex repeats its first.
 typedef struct esk_laid {
     esk_polyline line;
-    double attributes[ESK_HOUSE_ATTRIBUTES]; ///< In the order of attributes.h; a building has the most.
+    const double *attributes; ///< Those of its set, in the order of attributes.h.
 } esk_laid;
 
 typedef ESK_ARRAY(esk_laid) esk_laid_set;
@@ -29,8 +29,8 @@ typedef ESK_ARRAY(esk_laid) esk_laid_set;
 typedef struct esk_site {
     uint64_t key; ///< The source of all its randomness.
     double radius;
-    double population; ///< Negative if the site does not say; as are the next two.
-    int rank, kind;
+    double population; ///< Negative if the site does not say; as is the next.
+    int kind;
 
     /// The planes have `side` = 2 * `half` + 1 nodes each way, the south row first, and reach beyond the radius. Node
     /// (i, j) lies at ((i - half) * cell, (j - half) * cell).
@@ -66,12 +66,11 @@ typedef struct esk_layout {
 /// One of a site's planes, between its nodes. Beyond them it keeps the value at the edge.
 double esk_site_value(const esk_site *site, const float *plane, esk_xy at);
 
-/// How fast the ground rises to the east and to the north, over a cell either way.
-esk_xy esk_site_gradient(const esk_site *site, esk_xy at);
+/// How fast the ground rises to the east and to the north, over `reach` either way.
+esk_xy esk_broad_gradient(const esk_site *site, esk_xy at, double reach);
 
-/// How far the water is above the ground; negative on dry land.
-static inline double esk_site_depth(const esk_site *site, esk_xy at) {
-    return esk_site_value(site, site->water, at) - esk_site_value(site, site->ground, at);
+static inline esk_xy esk_site_gradient(const esk_site *site, esk_xy at) {
+    return esk_broad_gradient(site, at, site->cell);
 }
 
 // These copy what they are given. Corners may run either way, and the first is not repeated.

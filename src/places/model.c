@@ -58,7 +58,7 @@ static bool can_be_modelled(const esk_feature *feature) {
     if (!feature || !feature->vertices)
         return false;
     for (const esk_vertex *at = feature->vertices; at < feature->vertices + feature->vertex_count; at++)
-        if (!(fabs(at->x) <= FURTHEST_MODELLED && fabs(at->y) <= FURTHEST_MODELLED && fabs(at->z) <= FURTHEST_MODELLED))
+        if (!esk_is_within(*at, FURTHEST_MODELLED))
             return false;
     return feature->vertex_count > 0;
 }
@@ -177,7 +177,7 @@ static void fill_model(const model_job *job, esk_vertex origin, esk_model *model
 
 static esk_status count_and_fill(const model_job *job, esk_model **model, esk_error *error) {
     const esk_vertex origin = origin_of_job(job);
-    if (!can_be_modelled(&(esk_feature){.vertices = &origin, .vertex_count = 1}))
+    if (!esk_is_within(origin, FURTHEST_MODELLED))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "a model's origin must be finite, and within the world");
     esk_sketch counted = {0};
     for (size_t n = 0; n < job->count; n++) {

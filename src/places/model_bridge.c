@@ -5,6 +5,7 @@
 #define MOST_BRIDGE_PARTS 2000
 
 /// In metres.
+#define DECK_DEPTH 0.4
 #define PARAPET_WIDTH 0.4
 #define PARAPET_HEIGHT 1.0
 
@@ -40,7 +41,8 @@ static void build_trestle(const bridge_frame *bridge) {
     const bool is_near = ribbon->sketch->level == ESK_MODEL_NEAR;
     const int bents = count_bridge_parts(bridge, 4), planks = is_near ? count_bridge_parts(bridge, 0.5) : 0;
     const double post = bridge->half - PARAPET_WIDTH / 2;
-    sweep_parapets(bridge, 0.14, (esk_interval){PARAPET_HEIGHT - 0.14, PARAPET_HEIGHT});
+    if (ribbon->sketch->level != ESK_MODEL_SOLID)
+        sweep_parapets(bridge, 0.14, (esk_interval){PARAPET_HEIGHT - 0.14, PARAPET_HEIGHT});
     if (is_near)
         sweep_parapets(bridge, 0.08, (esk_interval){0.4, 0.52});
     for (int n = 0; n < planks; n++) {
@@ -68,12 +70,28 @@ static void build_arch_slice(const bridge_frame *bridge, const esk_station ends[
     for (int side = 0; side < 2; side++) {
         const double right = side ? bridge->half : -bridge->half;
         esk_sketch_quad(sketch, esk_beside(ends[!side], right, -drops[!side]),
-                        esk_beside(ends[side], right, -drops[side]), esk_beside(ends[side], right, -0.4),
-                        esk_beside(ends[!side], right, -0.4), stone);
+                        esk_beside(ends[side], right, -drops[side]), esk_beside(ends[side], right, -DECK_DEPTH),
+                        esk_beside(ends[!side], right, -DECK_DEPTH), stone);
     }
     esk_sketch_quad(sketch, esk_beside(ends[0], -bridge->half, -drops[0]),
                     esk_beside(ends[1], -bridge->half, -drops[1]), esk_beside(ends[1], bridge->half, -drops[1]),
                     esk_beside(ends[0], bridge->half, -drops[0]), esk_shaded(stone, 0.8));
+}
+
+/// The top of a slice, and the ends of a whole row of them, which only a solid needs.
+static void close_arch_slice(const bridge_frame *bridge, const esk_station ends[2], const double drops[2],
+                             const bool is_end[2]) {
+    esk_sketch *sketch = bridge->ribbon->sketch;
+    const double half = bridge->half;
+    esk_sketch_quad(sketch, esk_beside(ends[0], half, -DECK_DEPTH), esk_beside(ends[1], half, -DECK_DEPTH),
+                    esk_beside(ends[1], -half, -DECK_DEPTH), esk_beside(ends[0], -half, -DECK_DEPTH), bridge->coat);
+    for (int end = 0; end < 2; end++) {
+        const double right = end ? -half : half;
+        if (is_end[end])
+            esk_sketch_quad(sketch, esk_beside(ends[end], -right, -drops[end]),
+                            esk_beside(ends[end], right, -drops[end]), esk_beside(ends[end], right, -DECK_DEPTH),
+                            esk_beside(ends[end], -right, -DECK_DEPTH), bridge->coat);
+    }
 }
 
 static void build_arches(const bridge_frame *bridge) {
@@ -90,6 +108,9 @@ static void build_arches(const bridge_frame *bridge) {
             ends[1] = esk_station_at(ribbon, span * (n + 0.5 - esk_cos(step * slice) / 2));
             drops[1] = 0.7 + rise * (1 - esk_sin(step * slice));
             build_arch_slice(bridge, ends, drops, slice % 2 ? 0.94 : 1);
+            if (ribbon->sketch->level == ESK_MODEL_SOLID)
+                close_arch_slice(bridge, ends, drops,
+                                 (const bool[]){n == 0 && slice == 1, n + 1 == spans && slice == slices});
             ends[0] = ends[1], drops[0] = drops[1];
         }
     }
@@ -100,7 +121,7 @@ static void build_girder(const bridge_frame *bridge) {
     const int spans = count_bridge_parts(bridge, 26);
     const esk_coat steel = esk_coat_of(0x5c7484, ESK_FINISH_METAL);
     esk_sweep_beam(ribbon, (esk_interval){0, ribbon->length}, (esk_interval){-0.72 * bridge->half, 0.72 * bridge->half},
-                   (esk_interval){-1.6, -0.4}, steel, steel);
+                   (esk_interval){-1.6, -DECK_DEPTH}, steel, steel);
     for (int n = 0; n <= spans; n++) {
         const esk_station station = esk_station_at(ribbon, ribbon->length * n / spans);
         const bool is_abutment = n == 0 || n == spans;
@@ -123,9 +144,8 @@ void esk_sketch_bridge(esk_ribbon *ribbon, double width, esk_paving paving) {
                                  esk_coat_of(kinds[paving].color, kinds[paving].finish)};
     const bool is_solid = ribbon->sketch->level == ESK_MODEL_SOLID;
     esk_sweep_beam(ribbon, (esk_interval){0, ribbon->length}, (esk_interval){-bridge.half, bridge.half},
-                   (esk_interval){-0.4, is_solid ? 0 : -0.08}, bridge.coat, bridge.coat);
+                   (esk_interval){-DECK_DEPTH, is_solid ? 0 : -0.08}, bridge.coat, bridge.coat);
     if (is_solid || paving != ESK_PAVING_EARTH)
         sweep_parapets(&bridge, PARAPET_WIDTH, (esk_interval){-0.08, PARAPET_HEIGHT});
-    if (!is_solid)
-        kinds[paving].build(&bridge);
+    kinds[paving].build(&bridge);
 }

@@ -83,7 +83,7 @@ static size_t joint_to_branch_from(const tree_crown *crown, esk_vertex goal) {
     double least = INFINITY;
     for (size_t n = 2; n < crown->joint_count; n++) {
         const esk_vertex at = crown->joints[n].at, way = esk_minus(goal, at);
-        const double length = sqrt(esk_dot(way, way));
+        const double length = esk_length(way);
         const double cost = length - 0.6 * way.z + 0.45 * sqrt(at.x * at.x + at.y * at.y);
         const bool is_tip = n >= TRUNK_JOINTS && (n - TRUNK_JOINTS) % BRANCH_JOINTS == BRANCH_JOINTS - 1;
         if (!is_tip && length > 0.1 * crown->tree->radius && cost < least)
@@ -97,7 +97,7 @@ static void grow_branches(tree_crown *crown) {
         const leaf_clump *clump = &crown->clumps[n];
         size_t parent = joint_to_branch_from(crown, clump->at);
         const esk_vertex start = crown->joints[parent].at, way = esk_minus(clump->at, start);
-        const double length = sqrt(esk_dot(way, way));
+        const double length = esk_length(way);
         for (size_t step = 1; step <= BRANCH_JOINTS; step++) {
             const double share = (double)step / BRANCH_JOINTS, bow = 4 * share * (1 - share) * length;
             const esk_vertex bend = esk_raised(vary_vector(esk_draw(clump->key, VARY_CLUMP_PARTS + step), 0.06), -0.05);
@@ -141,7 +141,7 @@ static uint32_t foliage_vertex(const tree_crown *crown, const leaf_clump *clump,
     const esk_vertex within = {at.x / crown->tree->radius, at.y / crown->tree->radius,
                                (at.z - crown->middle.z) / crown->depth};
     tone += esk_vary(clump->key, VARY_CLUMP_TONE, -0.2, 0.2) + 0.35 * out.z + 0.2 * within.z +
-            0.5 * (sqrt(esk_dot(within, within)) - 0.95);
+            0.5 * (esk_length(within) - 0.95);
     return esk_tree_vertex(crown->tree, at, esk_raised(esk_along(within, out, 0.8), 0.35),
                            esk_leaf_tone(crown->tree, tone));
 }

@@ -178,8 +178,7 @@ void esk_sketch_balcony(const esk_house *house, const esk_wall *wall, esk_panel 
     const esk_vertex ends[] = {esk_on_wall(wall, panel.left, 0, 0), esk_on_wall(wall, panel.left, 0, depth),
                                esk_on_wall(wall, panel.right, 0, depth), esk_on_wall(wall, panel.right, 0, 0)};
     for (size_t side = 0; side < 3; side++) {
-        const esk_wall rail =
-            esk_wall_between((esk_xy){ends[side].x, ends[side].y}, (esk_xy){ends[side + 1].x, ends[side + 1].y});
+        const esk_wall rail = esk_wall_between(esk_xy_of(ends[side]), esk_xy_of(ends[side + 1]));
         const int posts = (int)ESK_MIN(rail.length / 0.36, 40);
         sketch_screen(sketch, &rail, (esk_panel){0, rail.length, panel.top - 0.08, panel.top}, coat);
         for (int n = 0; n < posts; n++)

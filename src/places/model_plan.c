@@ -67,7 +67,7 @@ static bool footprint_is_simple(const esk_footprint *plan) {
 }
 
 esk_wall esk_wall_between(esk_xy from, esk_xy to) {
-    const double length = sqrt(esk_squared_distance(from, to));
+    const double length = esk_xy_distance(from, to);
     const esk_vertex along =
         length > 0 ? (esk_vertex){(to.x - from.x) / length, (to.y - from.y) / length, 0} : (esk_vertex){1, 0, 0};
     return (esk_wall){esk_at_height(from, 0), along, {along.y, -along.x, 0}, length};

@@ -10,19 +10,15 @@ static esk_vertex ribbon_vertex(const esk_ribbon *ribbon, size_t n) {
     return esk_raised(esk_minus(ribbon->line->vertices[n], ribbon->line->vertices[0]), ribbon->lift);
 }
 
-static double level_distance(esk_vertex a, esk_vertex b) {
-    return esk_vertex_distance(a, b);
-}
-
 /// The next vertex that is kept, or `n` if there is none.
 static size_t kept_vertex_after(const esk_ribbon *ribbon, size_t n) {
     const esk_vertex *vertices = ribbon->line->vertices;
     const size_t last = ribbon->line->vertex_count - 1;
     for (size_t next = n + 1; next < last; next++)
-        if (level_distance(vertices[n], vertices[next]) >= ribbon->shortest &&
-            level_distance(vertices[next], vertices[last]) >= SHORTEST_RIBBON)
+        if (esk_vertex_distance(vertices[n], vertices[next]) >= ribbon->shortest &&
+            esk_vertex_distance(vertices[next], vertices[last]) >= SHORTEST_RIBBON)
             return next;
-    return level_distance(vertices[n], vertices[last]) >= SHORTEST_RIBBON ? last : n;
+    return esk_vertex_distance(vertices[n], vertices[last]) >= SHORTEST_RIBBON ? last : n;
 }
 
 static esk_vertex right_of(esk_vertex from, esk_vertex to) {
@@ -37,12 +33,12 @@ static bool advance_ribbon(esk_ribbon *ribbon) {
     const esk_vertex at = ribbon_vertex(ribbon, end), before = right_of(ribbon->to.at, at);
     const esk_vertex after = beyond == end ? before : right_of(at, ribbon_vertex(ribbon, beyond));
     const esk_vertex sum = esk_plus(before, after);
-    const double size = sqrt(esk_dot(sum, sum));
+    const double size = esk_length(sum);
     ribbon->from = ribbon->to, ribbon->to_vertex = end;
     if (ribbon->from.along == 0)
         ribbon->from.right = before;
     ribbon->to = (esk_station){at, size > 0.01 ? esk_times(sum, ESK_MIN(2 / size, LONGEST_MITRE) / size) : before,
-                               ribbon->from.along + level_distance(ribbon->from.at, at)};
+                               ribbon->from.along + esk_vertex_distance(ribbon->from.at, at)};
     return true;
 }
 

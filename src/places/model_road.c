@@ -126,13 +126,17 @@ static void mark_asphalt(road_surface *road) {
 /// A few stones, lighter or darker, stand for them all.
 static void scatter_cobbles(road_surface *road) {
     const int rows = (int)ESK_MIN(road->ribbon.length / 0.4, MOST_ROAD_MARKS);
-    for (int n = 0; n < rows; n++)
-        for (int way = -1; way <= 1 && road->half > 1; way += 2) {
+    for (int n = 0; n < rows && road->half > 1; n++) {
+        const double start = road->ribbon.length * n / rows;
+        esk_station_at(&road->ribbon, start);
+        const esk_ribbon at_start = road->ribbon; // To go back to it would take a walk from the road's first vertex.
+        for (int way = -1; way <= 1; way += 2) {
             const uint64_t key = esk_draw(road->key, 2 * (uint64_t)n + (way > 0));
-            const double start = road->ribbon.length * n / rows;
+            road->ribbon = at_start;
             paint_road(road, (esk_interval){start, start + 0.26}, way * esk_vary(key, 0, 0.25, road->half - 0.3),
                        esk_vary(key, 1, 0.28, 0.5), esk_shaded(road->coat, esk_vary(key, 2, 0.78, 1.18)));
         }
+    }
 }
 
 /// Coarser ground strays further from the road, so coarser roads lie higher.

@@ -185,7 +185,7 @@ static void cover_roof(const roof_part *roof) {
         const esk_vertex out = esk_plus(own.normal, next.normal);
         if (esk_dot(out, out) < 0.9) // The overhang would make a spike of so sharp a corner, and is cut off.
             planes[count++] =
-                (esk_half_space){esk_direction(out), (own.limit + next.limit) / sqrt(esk_dot(out, out)) + look->eaves};
+                (esk_half_space){esk_direction(out), (own.limit + next.limit) / esk_length(out) + look->eaves};
     }
     esk_facet slope, under;
     for (size_t n = 0; n < roof->slope_count; n++) {

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const char *const name_stems[] = {
-    "Ash",     "Alder",  "Amber",  "Apple",  "Aspen",  "Barley", "Bram",   "Birch",  "Black",  "Bracken", "Briar",
+    "Ashen",   "Alder",  "Amber",  "Apple",  "Aspen",  "Barley", "Bram",   "Birch",  "Black",  "Bracken", "Briar",
     "Bright",  "Broad",  "Buck",   "Calder", "Cam",    "Chal",   "Cherry", "Clay",   "Clover", "Cold",    "Copper",
     "Corn",    "Crane",  "Crow",   "Dar",    "Deep",   "Dove",   "Dun",    "Eagle",  "Elder",  "Elm",     "Ember",
     "Even",    "Fair",   "Fallow", "Farn",   "Fern",   "Flax",   "Flint",  "Fox",    "Frost",  "Glim",    "Gold",
@@ -32,6 +32,16 @@ static const char *const name_endings[][NAME_ENDINGS] = {
     [ENDINGS_OF_TOWNS] = {"ton", "minster", "chester", "borough", "stow", "mark", " Market", " Cross"},
 };
 
+/// Whether they would name a well-known place in somebody's fiction.
+static bool is_name_taken(const char *stem, const char *ending) {
+    static const char *const taken[][2] = {{"Winter", "fell"}, {"Winter", "hold"}, {"Frost", "fell"},
+                                           {"Red", "wall"},    {"Dun", "wall"},    {"Bright", "wall"}};
+    for (size_t n = 0; n < ESK_COUNT(taken); n++)
+        if (strcmp(stem, taken[n][0]) == 0 && strcmp(ending, taken[n][1]) == 0)
+            return true;
+    return false;
+}
+
 /// A doubled letter where the two meet is hard to read, as is an h that makes another sound of the letter before.
 static bool reads_well(const char *stem, const char *ending) {
     const char last = stem[strlen(stem) - 1];
@@ -51,7 +61,7 @@ void esk_name_settlement(uint64_t dialect, esk_name_slot slot, uint64_t key, esk
     const char *endings[NAME_ENDINGS];
     int64_t count = 0;
     for (int n = 0; n < NAME_ENDINGS; n++)
-        if (reads_well(stem, name_endings[sort][n]))
+        if (reads_well(stem, name_endings[sort][n]) && !is_name_taken(stem, name_endings[sort][n]))
             endings[count++] = name_endings[sort][n];
     const int64_t turn = slot.ending + (int64_t)(esk_draw(dialect, 2 + slot.stem) % NAME_ENDINGS);
     (void)snprintf(name, ESK_NAME_ROOM, "%s%s", stem,

@@ -29,6 +29,6 @@ typedef struct esk_street_rules {
 
 /// Lays the roads, which include the rings, and as plots the parts between them. Rings that are not simple give a
 /// plan of no use, but nothing worse.
-esk_status esk_plan_streets(const esk_street_rules *subdivision, esk_layout *layout);
+esk_status esk_plan_streets(const esk_street_rules *rules, esk_layout *layout);
 
 #endif

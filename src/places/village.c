@@ -73,7 +73,8 @@ static bool has_a_house(const esk_village *village) {
 }
 
 esk_status esk_lay_out_village(const esk_site *site, esk_village_brief brief, esk_layout *layout) {
-    esk_village village = {.site = site, .layout = layout, .arena = layout->arena, .error = layout->error};
+    esk_village village = {
+        .site = site, .layout = layout, .arena = layout->arena, .error = layout->error, .dice.key = site->key};
     ESK_TRY(esk_read_village_land(&village));
     ESK_TRY(esk_begin_things(&village));
     ESK_TRY(esk_add_given_roads(&village));

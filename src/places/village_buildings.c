@@ -100,7 +100,7 @@ static bool suits_slope(const esk_village *village, const esk_road_knot *road, e
 
 /// Cuts a corner out of the back of a rectangle, which leaves a main range and a wing.
 static esk_polygon add_wing(esk_village *village, esk_rectangle bounds, double range, esk_xy corners[6]) {
-    const double hand = esk_village_chance(village, 0.5) ? 1 : -1, half = bounds.length / 2;
+    const double hand = esk_roll_chance(&village->dice, 0.5) ? 1 : -1, half = bounds.length / 2;
     const double wing = half - 0.8 * range;
     const double plan[6][2] = {{-half, 0},           {half, 0},     {half, bounds.width},
                                {wing, bounds.width}, {wing, range}, {-half, range}};
@@ -119,13 +119,13 @@ static void choose_form(esk_village *village, esk_village_building *building) {
     switch (building->kind) {
     case ESK_BUILDING_CHURCH: building->height = 0.75 * ESK_MIN(building->bounds.length, building->bounds.width); break;
     case ESK_BUILDING_KEEP: building->storeys = 5, building->height = 21, building->roof = ESK_ROOF_BATTLEMENTS; break;
-    case ESK_BUILDING_BARN: building->height = esk_village_between(village, 3.2, 4.4); break;
-    case ESK_BUILDING_HUT: building->height = esk_village_between(village, 2.2, 2.6); break;
+    case ESK_BUILDING_BARN: building->height = esk_roll(&village->dice, 3.2, 4.4); break;
+    case ESK_BUILDING_HUT: building->height = esk_roll(&village->dice, 2.2, 2.6); break;
     default:
-        building->storeys += esk_village_chance(village, village->customs->upper_storeys * (1.5 - out));
-        building->storeys += esk_village_chance(village, village->customs->upper_storeys - 0.7);
-        building->height = building->storeys * STOREY_HEIGHT + esk_village_between(village, 0, 0.5);
-        if (village->kind == ESK_STYLE_FARMING && esk_village_chance(village, 0.25))
+        building->storeys += esk_roll_chance(&village->dice, village->customs->upper_storeys * (1.5 - out));
+        building->storeys += esk_roll_chance(&village->dice, village->customs->upper_storeys - 0.7);
+        building->height = building->storeys * STOREY_HEIGHT + esk_roll(&village->dice, 0, 0.5);
+        if (village->kind == ESK_STYLE_FARMING && esk_roll_chance(&village->dice, 0.25))
             building->roof = ESK_ROOF_HIPPED;
     }
 }
@@ -147,8 +147,8 @@ esk_status esk_try_building(esk_village *village, int32_t knot, esk_rectangle bo
         return ESK_OK;
     esk_village_building building = {.footprint = outline, .bounds = bounds, .kind = frontage->kind};
     if (building.kind == ESK_BUILDING_HOUSE && bounds.length > 1.5 * bounds.width &&
-        esk_village_chance(village, village->customs->wings)) {
-        const double range = bounds.width, wing = esk_village_between(village, 3.5, 6);
+        esk_roll_chance(&village->dice, village->customs->wings)) {
+        const double range = bounds.width, wing = esk_roll(&village->dice, 3.5, 6);
         bounds.centre = esk_xy_moved(bounds.centre, esk_xy_left(bounds.along), wing / 2), bounds.width += wing;
         const esk_polygon whole = esk_rectangle_polygon(bounds, longer);
         if (is_site_free(village, whole, frontage->spacing) && suits_slope(village, road, whole, path[0]))
@@ -186,7 +186,7 @@ esk_status esk_build_near(esk_village *village, esk_xy place, double reach, cons
     for (size_t n = 0; n < 2 * count && !*is_built; n++) {
         // The higher side of the road first.
         const int32_t knot = ranked[n / 2].knot;
-        const esk_xy uphill = esk_broad_gradient(village, village->knots.items[knot].at, 12);
+        const esk_xy uphill = esk_broad_gradient(village->site, village->knots.items[knot].at, 12);
         const esk_xy side = esk_xy_scaled(esk_xy_unit(uphill), n % 2 ? -1 : 1);
         ESK_TRY(esk_try_building(village, knot, esk_front_on_road(village, knot, side, frontage), frontage, is_built));
     }
@@ -240,7 +240,7 @@ static esk_status lay_village_building(esk_village *village, esk_village_buildin
             building.storeys++, building.height += STOREY_HEIGHT;
     else if (building.kind != ESK_BUILDING_PIER)
         building.height = ESK_MAX(building.height, rise + 0.6 * building.height);
-    const esk_xy uphill = esk_broad_gradient(village, building.bounds.centre, 5);
+    const esk_xy uphill = esk_broad_gradient(village->site, building.bounds.centre, 5);
     const double attributes[ESK_HOUSE_ATTRIBUTES] = {
         [ESK_HOUSE_KIND] = building.kind,
         [ESK_HOUSE_STYLE] = village->kind,

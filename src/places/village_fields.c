@@ -11,12 +11,12 @@
 /// A field lies square to a road that is near, or else to its neighbour, or on a slope, to the contour.
 static esk_xy lie_of_field(esk_village *village, esk_xy at) {
     const int32_t node = esk_village_node(village, at);
-    const esk_xy gradient = esk_broad_gradient(village, at, 25);
+    const esk_xy gradient = esk_broad_gradient(village->site, at, 25);
     if (esk_xy_length(gradient) > 0.2)
         return esk_xy_unit(gradient);
-    if (village->roads.distance[node] < 30)
-        return esk_road_direction(village, village->roads.source[node]);
     esk_xy lie = esk_road_direction(village, village->roads.source[node]);
+    if (village->roads.distance[node] < 30)
+        return lie;
     double least = INFINITY;
     esk_find_things(village, (esk_polygon){&at, 1}, 30, ESK_THING_PLOT);
     for (size_t n = 0; n < village->things.found.count; n++) {
@@ -34,11 +34,11 @@ static esk_xy lie_of_field(esk_village *village, esk_xy at) {
 /// Ploughland is shared out in strips.
 static esk_status divide_field(esk_village *village, esk_parcel *field, esk_xy along) {
     const esk_rectangle bounds = esk_bounds_along(esk_parcel_polygon(field), along);
-    const double slope = esk_xy_length(esk_broad_gradient(village, bounds.centre, 20));
+    const double slope = esk_xy_length(esk_broad_gradient(village->site, bounds.centre, 20));
     const bool is_damp = esk_village_distance(village, &village->shore, bounds.centre) < 35;
-    if (slope > village->customs->tilled || is_damp || esk_village_chance(village, 0.25))
+    if (slope > village->customs->tilled || is_damp || esk_roll_chance(&village->dice, 0.25))
         return esk_add_parcel(village, field, ESK_PLOT_PASTURE);
-    const double width = NARROWEST_FIELD_STRIP * esk_village_between(village, 1, 2.4);
+    const double width = NARROWEST_FIELD_STRIP * esk_roll(&village->dice, 1, 2.4);
     const int strips = (int)ESK_MAX(bounds.length / width, 1);
     for (int n = 1; n <= strips; n++) {
         const double edge = esk_xy_dot(bounds.centre, along) + bounds.length * ((double)n / strips - 0.5);
@@ -56,11 +56,11 @@ static esk_status lay_field(esk_conquest *conquest, int32_t node) {
     const esk_xy at = esk_village_place(village, node);
     const double size = esk_clamp(0.28 * village->customs->farmed * village->site->radius, 40, 100);
     conquest->seeds.count = 0;
-    ESK_PUSH(conquest->seeds, village->arena, village->error, (esk_parcel_seed){0});
+    ESK_PUSH(conquest->seeds, village->arena, village->error,
+             (esk_parcel_seed){.range = {.centre = at, .along = lie_of_field(village, at)}, .at = at, .stretch = 1.5});
     esk_parcel_seed *seed = conquest->seeds.items;
-    *seed = (esk_parcel_seed){.range = {.centre = at, .along = lie_of_field(village, at)}, .at = at, .stretch = 1.5};
-    seed->range.length = size * esk_village_between(village, 0.6, 1.1);
-    seed->range.width = size * esk_village_between(village, 0.9, 1.4);
+    seed->range.length = size * esk_roll(&village->dice, 0.6, 1.1);
+    seed->range.width = size * esk_roll(&village->dice, 0.9, 1.4);
     esk_claim_node(conquest, node, 0);
     esk_conquer_nodes(conquest);
 
@@ -74,7 +74,7 @@ static esk_status lay_field(esk_conquest *conquest, int32_t node) {
     if (area > LEAST_FIELD && area > NARROWEST_FIELD * esk_oriented_bounds(esk_parcel_polygon(&field)).length) {
         esk_bar_nodes(conquest, esk_parcel_polygon(&field));
         const double out = esk_xy_distance(at, village->heart) / (village->customs->farmed * village->site->radius);
-        if (!esk_village_chance(village, out - 0.7)) // Some of the furthest land is left wild.
+        if (!esk_roll_chance(&village->dice, out - 0.7)) // Some of the furthest land is left wild.
             ESK_TRY(divide_field(village, &field, seed->range.along));
     }
     return ESK_OK;
@@ -108,7 +108,7 @@ esk_status esk_lay_fields(esk_conquest *conquest) {
             esk_bar_nodes(conquest, village->things.all.items[n].shape);
     if (village->enclosure.count > 0)
         esk_bar_nodes(conquest, village->enclosure);
-    const esk_xy turn = esk_xy_at_angle(137.508), lobes = esk_xy_at_angle(esk_village_between(village, 0, 360));
+    const esk_xy turn = esk_xy_at_angle(137.508), lobes = esk_xy_at_angle(esk_roll(&village->dice, 0, 360));
     static const double rooms[] = {22, 13, 7.5};
     for (const double *room = rooms; room < rooms + ESK_COUNT(rooms); room++) {
         esk_xy way = {1, 0};

@@ -34,8 +34,8 @@ typedef struct village_prospect {
 
 static esk_xy draw_place(village_growth *growth) {
     esk_village *village = growth->village;
-    const esk_xy way = esk_xy_at_angle(esk_village_between(village, 0, 360));
-    return esk_xy_moved(village->heart, way, growth->reach * sqrt(esk_village_between(village, 0, 1)));
+    const esk_xy way = esk_xy_at_angle(esk_roll(&village->dice, 0, 360));
+    return esk_xy_moved(village->heart, way, growth->reach * sqrt(esk_roll(&village->dice, 0, 1)));
 }
 
 static double judge_place(village_growth *growth, esk_xy at, bool is_pioneer) {
@@ -43,21 +43,22 @@ static double judge_place(village_growth *growth, esk_xy at, bool is_pioneer) {
     if (esk_xy_length(at) > village->site->radius - 12 ||
         (village->enclosure.count > 0 && esk_polygon_contains(village->enclosure, at) != growth->is_walled_in))
         return 0;
-    return esk_village_interest(village, at, is_pioneer) * esk_village_between(village, 0.9, 1.1);
+    return esk_village_interest(village, at, is_pioneer) * esk_roll(&village->dice, 0.9, 1.1);
 }
 
 /// Houses stand further apart towards the edge of the village.
 static esk_frontage draw_house(esk_village *village, esk_xy at) {
     const esk_customs *customs = village->customs;
     const double out = esk_clamp(esk_xy_distance(at, village->heart) / village->core, 0, 1.2);
-    const double looseness = out * out * esk_village_between(village, 0.4, 1);
+    const double looseness = out * out * esk_roll(&village->dice, 0.4, 1);
     esk_frontage house = {.kind = ESK_BUILDING_HOUSE};
-    house.length = esk_village_within(village, customs->length);
-    house.depth = esk_village_within(village, customs->depth);
+    house.length = esk_roll(&village->dice, customs->length.low, customs->length.high);
+    house.depth = esk_roll(&village->dice, customs->depth.low, customs->depth.high);
     house.setback = customs->setback.low + (customs->setback.high - customs->setback.low) * looseness;
     house.spacing = customs->spacing.low + (customs->spacing.high - customs->spacing.low) * looseness;
     // On a steep slope, the long side lies along the contour.
-    if (esk_village_chance(village, customs->gable_ends) && esk_xy_length(esk_broad_gradient(village, at, 6)) < 0.35) {
+    if (esk_roll_chance(&village->dice, customs->gable_ends) &&
+        esk_xy_length(esk_broad_gradient(village->site, at, 6)) < 0.35) {
         const double length = house.length;
         house.length = house.depth, house.depth = length;
     }
@@ -67,12 +68,12 @@ static esk_frontage draw_house(esk_village *village, esk_xy at) {
 /// A barn stands end on to the road, across a yard from its house.
 static esk_status add_barn(esk_village *village, const esk_rectangle *house) {
     const double out = esk_xy_distance(house->centre, village->heart) / village->core;
-    if (!esk_village_chance(village, village->customs->barns * ESK_MIN(2 * out * out, 1.5)))
+    if (!esk_roll_chance(&village->dice, village->customs->barns * ESK_MIN(2 * out * out, 1.5)))
         return ESK_OK;
     esk_frontage barn = {.kind = ESK_BUILDING_BARN, .spacing = 2};
-    barn.length = esk_village_between(village, 6.5, 8.5);
-    barn.depth = village->kind == ESK_STYLE_FARMING ? esk_village_between(village, 12, 18) : barn.length + 1;
-    barn.setback = village->customs->setback.high * esk_village_between(village, 0.6, 1.4);
+    barn.length = esk_roll(&village->dice, 6.5, 8.5);
+    barn.depth = village->kind == ESK_STYLE_FARMING ? esk_roll(&village->dice, 12, 18) : barn.length + 1;
+    barn.setback = village->customs->setback.high * esk_roll(&village->dice, 0.6, 1.4);
     bool is_built = false;
     for (int hand = -1; hand <= 1 && !is_built; hand += 2) {
         const esk_xy beside = esk_xy_moved(house->centre, house->along, hand * ((house->length + barn.length) / 2 + 5));
@@ -196,7 +197,7 @@ esk_status esk_grow_village(esk_village *village) {
         const double progress = (double)growth.houses / village->houses_wanted;
         const double pioneers = village->customs->pioneers * (progress < 0.15 ? 5 : 0.25);
         bool is_built;
-        if (growth.disappointments % 4 == 3 || esk_village_chance(village, pioneers))
+        if (growth.disappointments % 4 == 3 || esk_roll_chance(&village->dice, pioneers))
             ESK_TRY(settle_as_pioneer(&growth, &is_built));
         else
             ESK_TRY(settle_by_road(&growth, &is_built));

@@ -75,10 +75,10 @@ static esk_status build_piers(esk_village *village) {
             const esk_road_knot *knot = &village->knots.items[n];
             const double distance = esk_xy_distance(knot->at, village->heart);
             if ((int)(distance / (2 * ESK_KNOT_SPACING)) != ring || !is_on_waterfront(village, knot) ||
-                is_pier_near(village, knot->at, PIER_SPACING * esk_village_between(village, 1, 2)))
+                is_pier_near(village, knot->at, PIER_SPACING * esk_roll(&village->dice, 1, 2)))
                 continue;
             bool is_built;
-            ESK_TRY(try_pier(village, knot, piers == 0 ? 40 : esk_village_between(village, 15, 28), &is_built));
+            ESK_TRY(try_pier(village, knot, piers == 0 ? 40 : esk_roll(&village->dice, 15, 28), &is_built));
             piers += is_built;
         }
     return ESK_OK;
@@ -92,11 +92,11 @@ esk_status esk_build_harbour(esk_village *village) {
             continue;
         // Gable to the sea, as boathouses are.
         esk_frontage hut = {.kind = ESK_BUILDING_HUT, .spacing = 1.2};
-        hut.length = esk_village_between(village, 3.6, 4.8);
-        hut.depth = hut.length + esk_village_between(village, 1, 2.5);
+        hut.length = esk_roll(&village->dice, 3.6, 4.8);
+        hut.depth = hut.length + esk_roll(&village->dice, 1, 2.5);
         hut.setback = esk_clamp(esk_village_distance(village, &village->shore, knot->at) - hut.depth - 8, 0.8, 6);
         bool is_built;
-        if (esk_village_chance(village, 0.6))
+        if (esk_roll_chance(&village->dice, 0.6))
             ESK_TRY(esk_try_building(village, n, esk_front_on_road(village, n, way_to_sea(village, knot->at), &hut),
                                      &hut, &is_built));
     }

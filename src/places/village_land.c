@@ -85,14 +85,6 @@ double esk_nearest_water_level(const esk_village *village, int32_t node) {
     return wet < 0 ? ESK_SITE_ABYSS : village->site->water[wet];
 }
 
-esk_xy esk_broad_gradient(const esk_village *village, esk_xy at, double reach) {
-    const double east = esk_village_ground(village, (esk_xy){at.x + reach, at.y});
-    const double west = esk_village_ground(village, (esk_xy){at.x - reach, at.y});
-    const double north = esk_village_ground(village, (esk_xy){at.x, at.y + reach});
-    const double south = esk_village_ground(village, (esk_xy){at.x, at.y - reach});
-    return (esk_xy){(east - west) / (2 * reach), (north - south) / (2 * reach)};
-}
-
 /// What is found on a circle about a place.
 typedef struct village_outlook {
     double drop; ///< The mean slope down to it.
@@ -122,7 +114,7 @@ esk_style esk_kind_for_land(const esk_village *village) {
             wet++;
             continue;
         }
-        slope += esk_xy_length(esk_broad_gradient(village, at, 40));
+        slope += esk_xy_length(esk_broad_gradient(village->site, at, 40));
         if (n < places / 3)
             drop = ESK_MAX(drop, look_around(village, at, radius / 2).drop);
     }
@@ -158,7 +150,7 @@ static double roughness_around(const esk_village *village, esk_xy at) {
 }
 
 static double interest_as_heart(const esk_village *village, esk_xy at) {
-    const double slope = esk_xy_length(esk_broad_gradient(village, at, 12));
+    const double slope = esk_xy_length(esk_broad_gradient(village->site, at, 12));
     const double shore = esk_village_distance(village, &village->shore, at);
     if (shore < 14 || slope > village->customs->steepest)
         return 0;
@@ -216,7 +208,7 @@ static bool is_out_of_village_reach(const esk_village *village, esk_xy at, doubl
 
 double esk_village_interest(esk_village *village, esk_xy at, bool is_pioneer) {
     const esk_customs *customs = village->customs;
-    const esk_xy gradient = esk_broad_gradient(village, at, 6);
+    const esk_xy gradient = esk_broad_gradient(village->site, at, 6);
     const double slope = esk_xy_length(gradient), shore = esk_village_distance(village, &village->shore, at);
     const double road = esk_village_distance(village, &village->roads, at);
     if (slope > customs->steepest || shore < 6 || esk_site_value(village->site, village->room, at) < 3 ||

@@ -122,13 +122,13 @@ static bool runs_through_knot(const esk_village *village, const esk_road_knot *k
 static esk_status lay_stretch(esk_village *village, int32_t from, int link, esk_polyline line, bool *is_laid) {
     const esk_road_knot *knot = &village->knots.items[from];
     const double *attributes = village->links.items[knot->links[link]].attributes;
-    line.vertices[line.count++] = (esk_vertex){knot->at.x, knot->at.y, knot->z};
+    line.vertices[line.count++] = esk_at_height(knot->at, knot->z);
     do {
         const int32_t taken = knot->links[link];
         is_laid[taken] = true;
         from = esk_neighbour_knot(village, from, link);
         knot = &village->knots.items[from];
-        line.vertices[line.count++] = (esk_vertex){knot->at.x, knot->at.y, knot->z};
+        line.vertices[line.count++] = esk_at_height(knot->at, knot->z);
         link = knot->links[0] == taken;
     } while (runs_through_knot(village, knot));
     return esk_lay_road(village->layout, line, attributes);

@@ -126,10 +126,9 @@ esk_status esk_lay_village_square(esk_village *village, int32_t centre) {
     esk_parcel square = esk_parcel_of_rectangle((esk_rectangle){village->heart, along, 1.25 * size, size});
     // Its sides are a little askew, as they would be had they grown.
     for (int n = 0; n < 4; n++)
-        square.corners[n] =
-            esk_point_between(village->heart, square.corners[n], esk_village_between(village, 0.85, 1.1));
+        square.corners[n] = esk_point_between(village->heart, square.corners[n], esk_roll(&village->dice, 0.85, 1.1));
     cut_back_from_bounds(village, &square, village->heart);
-    const bool is_level = esk_xy_length(esk_broad_gradient(village, village->heart, size / 2)) < 0.15;
+    const bool is_level = esk_xy_length(esk_broad_gradient(village->site, village->heart, size / 2)) < 0.15;
     return square.count > 0 && is_level ? esk_add_parcel(village, &square, ESK_PLOT_SQUARE) : ESK_OK;
 }
 

@@ -5,7 +5,7 @@
 #ifndef ESK_PLACES_VILLAGE_PARTS_H
 #define ESK_PLACES_VILLAGE_PARTS_H
 
-#include "base/hash.h"
+#include "base/dice.h"
 #include "geometry/buckets.h"
 #include "geometry/polygon.h"
 #include "places/village.h"
@@ -101,7 +101,7 @@ typedef struct esk_village {
     esk_layout *layout;
     esk_arena *arena;
     esk_error *error;
-    uint64_t draws;
+    esk_dice dice;
 
     esk_style kind;
     const esk_customs *customs;
@@ -123,18 +123,6 @@ typedef struct esk_village {
     esk_things things;
     struct esk_lane_search *search;
 } esk_village;
-
-static inline double esk_village_between(esk_village *village, double low, double high) {
-    return low + (high - low) * esk_unit_interval(esk_draw(village->site->key, village->draws++));
-}
-
-static inline double esk_village_within(esk_village *village, esk_interval range) {
-    return esk_village_between(village, range.low, range.high);
-}
-
-static inline bool esk_village_chance(esk_village *village, double share) {
-    return esk_village_between(village, 0, 1) < share;
-}
 
 static inline size_t esk_village_nodes(const esk_village *village) {
     return (size_t)village->site->side * (size_t)village->site->side;
@@ -201,9 +189,6 @@ void esk_spread_map(esk_village *village, esk_nearest_map *map, size_t queued);
 
 /// The level of the water that is nearest to a node; very low if there is none.
 double esk_nearest_water_level(const esk_village *village, int32_t node);
-
-/// How fast the ground rises to the east and the north, over `reach` either way.
-esk_xy esk_broad_gradient(const esk_village *village, esk_xy at, double reach);
 
 esk_style esk_kind_for_land(const esk_village *village);
 

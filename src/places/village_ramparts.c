@@ -36,7 +36,7 @@ typedef struct tower_ring {
 /// The ring's distance from the heart along each ray: nearer where the ground falls fast, and short of any water.
 static void trace_contour(esk_village *village, double radius, esk_xy line[RING_RAYS]) {
     double drops[RING_RAYS], reaches[RING_RAYS], mean = 0;
-    const double top = esk_village_ground(village, village->heart), phase = esk_village_between(village, 0, 360);
+    const double top = esk_village_ground(village, village->heart), phase = esk_roll(&village->dice, 0, 360);
     for (int n = 0; n < RING_RAYS; n++) {
         line[n] = esk_xy_at_angle(360.0 * n / RING_RAYS);
         drops[n] = esk_clamp(top - esk_village_ground(village, esk_xy_moved(village->heart, line[n], radius)), -50, 50);
@@ -79,7 +79,9 @@ static int compare_bearings(const void *first, const void *second) {
     const ring_tower *a = first, *b = second;
     if (a->bearing != b->bearing)
         return a->bearing < b->bearing ? -1 : 1;
-    return a->at.x != b->at.x ? (a->at.x > b->at.x) - (a->at.x < b->at.x) : a->gate - b->gate;
+    if (a->at.x != b->at.x)
+        return a->at.x < b->at.x ? -1 : 1;
+    return a->at.y != b->at.y ? (a->at.y > b->at.y) - (a->at.y < b->at.y) : a->gate - b->gate;
 }
 
 /// Spaces towers evenly between the gates.
@@ -209,7 +211,7 @@ static esk_status build_ring(esk_village *village, const tower_ring *ring) {
 esk_status esk_build_ramparts(esk_village *village) {
     tower_ring best = {.faults = INFINITY};
     for (int n = 0; n < RINGS_DRAWN; n++) {
-        const double share = 1 + esk_village_between(village, -0.2, 0.25) * n / RINGS_DRAWN;
+        const double share = 1 + esk_roll(&village->dice, -0.2, 0.25) * n / RINGS_DRAWN;
         esk_xy line[RING_RAYS];
         tower_ring ring = {.faults = 0.3 * fabs(share - 1)};
         trace_contour(village, share * village->core, line);

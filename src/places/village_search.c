@@ -217,7 +217,7 @@ static esk_status draft_lane(esk_village *village, const lane_step *last, int32_
                             .rank = search->wish->rank};
     ESK_TAKE_RAW(draft.vertices, draft.count, village->arena, village->error);
     for (const lane_step *step = last; step; step = step->previous >= 0 ? &search->steps[step->previous] : NULL)
-        draft.vertices[step->count] = (esk_vertex){step->at.x, step->at.y, step->z};
+        draft.vertices[step->count] = esk_at_height(step->at, step->z);
     esk_vertex *end = &draft.vertices[draft.count - 1];
     if (last->joins >= 0)
         end[0] = end[-1], end[-1] = esk_vertex_between(end[-2], end[0], 0.5);

@@ -64,7 +64,7 @@ static esk_status run_outwards(esk_village *village, int32_t end, double reach, 
         const esk_xy at = place_of_knot(village, from), outwards = esk_xy_towards(village->heart, at);
         const double distance = esk_xy_distance(at, village->heart);
         const esk_xy onwards = esk_xy_unit(esk_xy_moved(esk_road_direction(village, from), outwards, 1));
-        const esk_xy wander = esk_xy_at_angle(esk_village_between(village, -STREET_WANDER, STREET_WANDER));
+        const esk_xy wander = esk_xy_at_angle(esk_roll(&village->dice, -STREET_WANDER, STREET_WANDER));
         esk_xy to = at;
         if (distance > reach - STREET_LEG / 2 || esk_xy_length(at) > village->site->radius - STREET_LEG / 2 ||
             !choose_leg(village, from, esk_xy_turned(onwards, wander), 70, &to))
@@ -86,7 +86,7 @@ static esk_status run_outwards(esk_village *village, int32_t end, double reach, 
 /// A new arm, from the centre or a little way along a road from it, into the widest gap.
 static esk_status add_arm(esk_village *village, int32_t centre, double reach, esk_road_class rank) {
     for (int attempt = 0; attempt < 6; attempt++) {
-        const esk_xy way = esk_xy_at_angle(esk_village_between(village, 0, 360));
+        const esk_xy way = esk_xy_at_angle(esk_roll(&village->dice, 0, 360));
         int32_t end = centre;
         if (attempt > 1 || village->knots.items[centre].degree > 2)
             end = village->roads.source[esk_village_node(village, esk_xy_moved(village->heart, way, 45))];
@@ -141,7 +141,7 @@ static esk_status lay_shore_street(esk_village *village, int32_t centre, int han
 
 /// Winds up the fall line, or with a `sense` of -1 down it, and on to the edge of a site that has no other road.
 static esk_status lay_hairpins(esk_village *village, int32_t centre, int sense) {
-    const esk_xy uphill = esk_xy_unit(esk_broad_gradient(village, village->heart, village->core / 2));
+    const esk_xy uphill = esk_xy_unit(esk_broad_gradient(village->site, village->heart, village->core / 2));
     for (int halvings = 0; halvings < 2; halvings++) {
         const esk_xy distant = esk_xy_moved(village->heart, uphill, sense * ldexp(0.8 * village->core, -halvings));
         int32_t end = centre;
@@ -170,10 +170,10 @@ static esk_status add_terrace(esk_village *village) {
         esk_xy to = {0, 0};
         for (int32_t n = 0; (size_t)n < 2 * village->knots.count; n++) {
             const esk_xy at = place_of_knot(village, n / 2);
-            const esk_xy contour = esk_xy_left(esk_xy_unit(esk_broad_gradient(village, at, 20)));
+            const esk_xy contour = esk_xy_left(esk_xy_unit(esk_broad_gradient(village->site, at, 20)));
             const esk_xy way = esk_xy_scaled(contour, n % 2 ? -1 : 1), distant = esk_xy_moved(at, way, STREET_LEG);
             const double room = esk_village_distance(village, &village->roads, esk_xy_moved(at, way, 12)) / 12;
-            const double merit = merit_of_leg(village, n / 2, distant) + room + esk_village_between(village, 0, 0.2) -
+            const double merit = merit_of_leg(village, n / 2, distant) + room + esk_roll(&village->dice, 0, 0.2) -
                                  0.5 * esk_xy_distance(distant, village->heart) / village->core;
             if (merit > best && room > village->customs->fork &&
                 esk_xy_distance(distant, village->heart) < village->core)

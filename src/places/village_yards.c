@@ -41,7 +41,7 @@ esk_status esk_lay_yards(esk_conquest *conquest) {
         if (building->kind != ESK_BUILDING_HOUSE && building->kind != ESK_BUILDING_BARN &&
             building->kind != ESK_BUILDING_CHURCH)
             continue;
-        const double depth = village->customs->yard_depth * esk_village_between(village, 0.7, 1.3);
+        const double depth = village->customs->yard_depth * esk_roll(&village->dice, 0.7, 1.3);
         esk_rectangle range = building->bounds;
         range.centre = esk_xy_moved(range.centre, esk_xy_left(range.along), (depth - 8) / 2);
         range.length += 0.7 * depth, range.width += depth + 8;

@@ -304,7 +304,7 @@
 {"mesh/clipmaps", 0xaea414f20fb35612},
 {"mesh/roam", 0x55ba5c5f4e13b69e},
 {"mesh/buildings", 0x687551381de40c1c},
-{"mesh/roads", 0xee7e8824c244d28b},
+{"mesh/roads", 0x3c9870e45a98f2a8},
 {"mesh/trees", 0x74917fa4edd10e27},
 {"collision/pairs", 0x30171163dafc9477},
 {"collision/crowd", 0xef9cf2eab4252d4c},

@@ -185,6 +185,8 @@ TEST(a_road_covers_its_width_and_only_a_bridge_is_solid) {
         if (level == ESK_MODEL_SOLID && is_bridge) {
             assert_int_equal(survey_model(model).open_edges, 0);
             assert_true(look_up(model, 9.1, 0.3, 4.99).shells == 1 && look_up(model, 9.1, 0.3, 5.01).shells == 0);
+            assert_int_equal(look_up(model, 0.05, paving == ESK_PAVING_EARTH ? 4.21 : 0.3, -9).shells,
+                             1); // The first pier.
             assert_true(look_up(model, 9.1, 4.2, 5.8).shells == 1 && look_up(model, 9.1, -4.2, 5.8).shells == 1);
         } else if (level == ESK_MODEL_SOLID) {
             assert_int_equal(model->mesh.triangle_count, 0);
