@@ -30,6 +30,7 @@ target_link_libraries(esker-cli PRIVATE esker-commands)
 
 if(WIN32)
   target_link_options(esker-cli PRIVATE LINKER:--stack,8388608) # As on Linux.
+  set_target_properties(esker-cli PROPERTIES ARCHIVE_OUTPUT_NAME esker-cli) # Or its import library replaces the DLL's.
   if(ESKER_MPI OR ESKER_VIEWER)
     message(FATAL_ERROR "The viewer and esker-mpi are not available on Windows")
   endif()

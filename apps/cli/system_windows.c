@@ -204,7 +204,8 @@ path_facts look_at(const char *path) {
 }
 
 path_facts look_at_output(void) {
-    return facts_of(handle_of(stdout));
+    const path_facts facts = facts_of(handle_of(stdout)); // Which fails if it is open only for writing.
+    return facts.kind != FILE_IS_MISSING ? facts : (path_facts){.kind = FILE_IS_OTHER};
 }
 
 #endif

@@ -138,11 +138,15 @@ static int standard_stream(const char *path) {
     return -1;
 }
 
+static esk_file_facts facts_of_stream(HANDLE stream) {
+    return (esk_file_facts){.kind = ESK_FILE_STREAM, .disk = NO_DISK, .number = (uintptr_t)stream};
+}
+
 static bool look_at_handle(HANDLE file, esk_file_facts *facts) {
     *facts = (esk_file_facts){0};
     BY_HANDLE_FILE_INFORMATION found;
     if (GetFileType(file) != FILE_TYPE_DISK) {
-        *facts = (esk_file_facts){.kind = ESK_FILE_STREAM, .disk = NO_DISK, .number = (uintptr_t)file};
+        *facts = facts_of_stream(file);
         return true;
     }
     if (!GetFileInformationByHandle(file, &found))
@@ -167,9 +171,11 @@ static HANDLE open_to_look(const wide_path *path) {
 bool esk_look_at(const char *path, esk_file_facts *facts) {
     *facts = (esk_file_facts){0};
     if (standard_stream(path) >= 0) { // A stream even if it leads to a file, which the shell holds open.
-        const bool is_open = esk_look_at_open(standard_stream(path), facts);
-        facts->kind = is_open ? ESK_FILE_STREAM : facts->kind;
-        return is_open;
+        HANDLE stream = handle_of(standard_stream(path));
+        if (!look_at_handle(stream, facts)) // It may be open only for writing.
+            *facts = facts_of_stream(stream);
+        facts->kind = ESK_FILE_STREAM;
+        return true;
     }
     wide_path wide;
     esk_path device;

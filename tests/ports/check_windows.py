@@ -14,13 +14,13 @@ import unittest
 from wine import ODD, PACKAGE, SOURCE, WINDOWS, Case, contents, on_drive, wait_until
 
 LAND = """
-param rise = 60m
+rise = 60m
 extent = 1km
 height_range = [-100m, 100m]
 height = rise * perlin(wavelength: 300m, octaves: 4)
 water = 0m
 biome = classify(sea: height < 0, rock: height > 15, else: grass)
-trees = scatter(spacing: 60m)
+trees = scatter(height, spacing: 60m)
 """
 SMALL = ["land.esk", "--size", "33"]
 LONG_BAKE = ["bake", "-e", "perlin(wavelength: 90, octaves: 16)", "--size", "30000", "--step", "1", "--range", "-1,1",
@@ -185,8 +185,8 @@ class Streams(LandCase):
     def test_input_is_binary(self):
         self.assertEqual(self.both("sample", "-e", "x + y", feed=b"1,2\r\n3,4\n").stdout, b"3\n7\n")
         self.assertEqual(self.both("sample", "-e", "x + y", feed="1,2\r\n3,4".encode("utf-16")).stdout, b"3\n7\n")
-        self.assertEqual(self.both("sample", "-e", "x", feed="# \u041a ends with Ctrl-Z\n5,0\n".encode("utf-16")).stdout,
-                         b"5\n")
+        with_ctrl_z = "# \u041a\n5,0\n".encode("utf-16")  # Which would end a stream of text.
+        self.assertEqual(self.both("sample", "-e", "x", feed=with_ctrl_z).stdout, b"5\n")
         self.both("sample", "/dev/stdin", "1,2", feed=LAND.encode("utf-16"))
 
     def test_output_is_binary(self):
@@ -246,7 +246,9 @@ class Failures(LandCase):
 
     def test_a_file_that_is_open_elsewhere_stops_them_all(self):
         self.give("a.npy", "old")
-        with subprocess.Popen(["wine", "cmd", "/c", "set /p line= > held.npy"], cwd=self.here, stdin=subprocess.PIPE):
+        self.give("hold.c", '#include <stdio.h>\nint main(void) { return fopen("held.npy", "w") && getchar() < 0; }')
+        self.run_in(self.here, ["x86_64-w64-mingw32-gcc-win32", "hold.c", "-o", "hold.exe"])
+        with subprocess.Popen(["wine", "hold.exe"], cwd=self.here, stdin=subprocess.PIPE):
             wait_until((self.here / "held.npy").exists)
             for names in (["a.npy", "new.npy", "held.npy"], ["a.npy", "held.npy", "new.npy"]):
                 self.assert_refused("'held.npy': another program has it open", "bake", *SMALL, *outputs(*names),

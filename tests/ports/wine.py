@@ -83,12 +83,11 @@ class Case(unittest.TestCase):
         self.assertEqual(sorted(ours), sorted(theirs))
         self.assertEqual([name for name in ours if ours[name] != theirs[name] and not name.endswith(but)], [])
 
-    def both(self, *words, but=(), says_time=False, **options):
+    def both(self, *words, but=(), **options):
         """Runs a command on each. They must print the same and leave the same files, `but` those with some endings."""
         ours, theirs = self.windows(*words, **options), self.linux(*words, **options)
         self.assertEqual(ours.stdout, theirs.stdout, words)
-        if not says_time:
-            self.assertEqual(ours.err, theirs.err, words)
+        self.assertEqual(ours.err, theirs.err, words)
         self.assert_same_files(but)
         return ours
 
