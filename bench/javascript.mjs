@@ -36,9 +36,11 @@ async function peer() {
 
 function time(fill) {
     values.fill(NaN);
-    const start = performance.now();
+    const clock = performance.now(), processor = process.cpuUsage();
     fill();
-    const seconds = (performance.now() - start) / 1e3;
+    const { user, system } = process.cpuUsage(processor);
+    // The clock also counts other programs, and processor time the compiler's threads.
+    const seconds = Math.min((user + system) / 1e6, (performance.now() - clock) / 1e3);
     if (!values.every(Number.isFinite) || !values.some((value) => Math.abs(value - values[0]) > 0.1))
         throw new Error("one side did not fill the grid with noise");
     return seconds;

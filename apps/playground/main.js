@@ -49,7 +49,7 @@ class Playground {
             probed: (place, value) =>
                 this.#opened && showPlace(place, this.#map.camera.metresPerPixel, this.#opened.layer, value),
         });
-        presetMenu.append(make("option", { value: "", hidden: true }, "your recipe"),
+        presetMenu.append(make("option", { value: "", hidden: true }, "edited"),
                           ...esker.presets.map(({ name, summary }) => make("option", { title: summary }, name)));
         this.#listen();
     }
@@ -183,7 +183,7 @@ class Playground {
      * @param {import("./errands.js").Trouble} trouble
      */
     #complain(trouble) {
-        const cause = trouble.message.split("\n").filter((line) => !line.startsWith("    ")).join(" ");
+        const cause = trouble.message.split("\n").filter((line) => !line.startsWith("    ")).join("; ");
         const [place, rest] = /^recipe:\d+:\d+: (.*)/.exec(cause) ?? [];
         troubleLine.textContent = place ? `Line ${trouble.line}: ${rest}` : cause;
         this.#editor.mark(place ? trouble : null);
@@ -192,7 +192,7 @@ class Playground {
     #explainWord() {
         const op = this.#esker.ops.find(({ name }) => name === this.#editor.word);
         const call = op && make("b", {}, `${op.name}(${op.parameters.map(({ name }) => name).join(", ")})`);
-        byId("help", HTMLElement).replaceChildren(...(call ? [call, make("br", {}), op.summary] : []));
+        byId("help", HTMLElement).replaceChildren(...(call ? [op.summary, make("br", {}), call] : []));
     }
 
     #followCamera() {
