@@ -25,7 +25,7 @@ static const struct group {
     {"search", "three goals on the island preset, against a budget", bench_search},
     {"view", "the viewer in software: its first picture, a slider, and the frames of a flight", bench_view},
     {"serve", "cached tiles against nginx; pieces against PNG; MPI ranks against shards; a tile's cost", bench_serve},
-    {"bindings", "WebAssembly against fastnoise-lite", bench_bindings},
+    {"bindings", "Python against C; WebAssembly against fastnoise-lite", bench_bindings},
 };
 
 void fail(const char *format, ...) {
