@@ -59,9 +59,9 @@ for way in 'by_pkg_config c cc' 'by_pkg_config c++ c++' 'by_cmake C' 'by_cmake C
 done
 
 # shellcheck disable=SC2046
-cc "$here/island.c" -o island $(pkg-config --cflags --libs esker-shared)
-[[ $(objdump -p island) =~ NEEDED\ +libesker\.so\.[0-9] ]]
-same_numbers <(./island) <("$prefix/bin/esker" sample island 0,0 1000,-500)
+cc "$here/island.c" -o heights $(pkg-config --cflags --libs esker-shared)
+[[ $(objdump -p heights) =~ NEEDED\ +libesker\.so\.[0-9] ]]
+same_numbers <(./heights) <("$prefix/bin/esker" sample island 0,0 1000,-500)
 echo 'built and ran against the shared library'
 
 for package in tarball deb/usr; do
