@@ -9,7 +9,7 @@ const int esk_step_j[ESK_NO_RECEIVER + 1] = {0, 1, 1, 1, 0, -1, -1, -1, 0};
 esk_land esk_land_over(void *bytes, int64_t i0, int64_t j0, int side) {
     const size_t cells = (size_t)side * (size_t)side;
     float *planes = bytes;
-    uint8_t *small = (uint8_t *)(planes + 7 * cells);
+    uint8_t *small = (uint8_t *)(planes + 8 * cells);
     return (esk_land){i0,
                       j0,
                       side,
@@ -20,6 +20,7 @@ esk_land esk_land_over(void *bytes, int64_t i0, int64_t j0, int side) {
                       planes + 4 * cells,
                       planes + 5 * cells,
                       planes + 6 * cells,
+                      planes + 7 * cells,
                       small,
                       small + cells};
 }
@@ -37,6 +38,7 @@ void esk_land_copy(const esk_land *from, const esk_land *to) {
         memcpy(to->depth + out, from->depth + in, count * sizeof(float));
         memcpy(to->ceiling + out, from->ceiling + in, count * sizeof(float));
         memcpy(to->cover + out, from->cover + in, count * sizeof(float));
+        memcpy(to->soil + out, from->soil + in, count * sizeof(float));
         memcpy(to->kind + out, from->kind + in, count);
         memcpy(to->receiver + out, from->receiver + in, count);
     }

@@ -5,7 +5,8 @@
 // the one above. Every step reads only nearby cells, so a patch is exact but for a rim of known width, its halo.
 //
 // The ground follows one implicit step of the stream-power law (Braun and Willett, 2013): a cell lies between its
-// receiver and its target height, the nearer the receiver the more it drains. Ridges stay as drawn, and valleys sink.
+// receiver and its target height, the nearer the receiver the more it drains. Summits stay as drawn, and valleys
+// sink. peaks.c parts a range into summits first, and soil.c smooths the slopes afterwards.
 #ifndef ESK_LAND_DRAINAGE_H
 #define ESK_LAND_DRAINAGE_H
 
@@ -49,11 +50,12 @@ typedef struct esk_land {
     float *depth;   ///< Of a lake. Just beyond its shore it is negative, and elsewhere 0.
     float *ceiling; ///< The highest drawn ground nearby, which summits keep under.
     float *cover;   ///< How far soil lifts the ground above the surface, or on a crest lowers it.
+    float *soil;    ///< How much deeper the soil lies than hardness and slope alone would have it, in levels hidden.
     uint8_t *kind, *receiver;
 } esk_land;
 
 /// The bytes in all of a patch's planes, for each cell.
-#define ESK_LAND_CELL_BYTES (7 * sizeof(float) + 2)
+#define ESK_LAND_CELL_BYTES (8 * sizeof(float) + 2)
 
 /// A patch whose planes lie in `bytes`.
 esk_land esk_land_over(void *bytes, int64_t i0, int64_t j0, int side);
@@ -113,15 +115,15 @@ ESK_WIDE_INLINE float esk_hold(float value, float low, float high) {
 
 /// The greatest slope that ground of this hardness holds.
 ESK_WIDE_INLINE float esk_talus_slope(float hardness) {
-    return 1.1f + hardness * hardness * (0.9f + 2.6f * hardness * hardness);
+    return 0.75f + hardness * hardness * (0.9f + 2.6f * hardness * hardness);
 }
 
 /// The steepest that a slope grows: what it would like to be, eased into the talus slope. Cliffs that were drawn may
-/// stand, and as erosion's `hold` falls from 1 to 0, anything may.
-ESK_WIDE_INLINE float esk_steepest_slope(float liked, float hardness, float drawn_slope, float hold) {
-    const float talus = ESK_MAX(esk_talus_slope(hardness), 0.85f * drawn_slope);
-    return liked * talus / sqrtf(liked * liked + talus * talus) * (0.6f + 0.8f * hardness) +
-           4 * (1 - hold) * (1 - hold);
+/// stand, bare crags are steeper, and as erosion's `hold` falls from 1 to 0, anything may stand.
+ESK_WIDE_INLINE float esk_steepest_slope(float liked, float hardness, float soil, float drawn_slope, float hold) {
+    const float talus = ESK_MAX(esk_talus_slope(hardness), 0.85f * drawn_slope) * (0.6f + 0.8f * hardness);
+    const float crag = 1 + esk_hold(-0.22f * soil, 0, 0.6f);
+    return crag * liked * talus / sqrtf(liked * liked + talus * talus) + 4 * (1 - hold) * (1 - hold);
 }
 
 /// As much of `lift` as fits in the `room` under a ceiling, easing off as it nears.
@@ -147,9 +149,10 @@ esk_status esk_settle_trunks(const esk_erosion *erosion, const esk_land *patch, 
                              esk_error *error);
 
 /// How much of a refined patch's rim is not exact: for the courses and flows of the streams that it inherits; for its
-/// surface and cover; and for all the rest.
+/// surface; for its cover; and for all the rest.
 #define ESK_RIVER_MARGIN 8
 #define ESK_GROUND_MARGIN 25
+#define ESK_COVER_MARGIN 28
 #define ESK_REFINED_MARGIN 34
 
 /// How many cells a parent patch has beyond its child's on each side.

@@ -6,6 +6,7 @@
 // amplitudes are fitted too, to how much the ground rises over each distance.
 #include "land/likeness.h"
 
+#include "base/blends.h"
 #include "base/maths.h"
 #include "kernels/kernels.h"
 
@@ -54,7 +55,7 @@ static distribution distribution_of(float *values, size_t count) {
     distribution found = moments_of(values, count);
     qsort(values, count, sizeof *values, by_reading);
     for (int k = 0; k < ESK_LIKENESS_KNOTS; k++) {
-        const double t = k / (ESK_LIKENESS_KNOTS - 1.0), share = t * t * (3 - 2 * t);
+        const double t = k / (ESK_LIKENESS_KNOTS - 1.0), share = esk_ease(t);
         found.quantiles[k] = values[(size_t)(share * (double)(count - 1))] + 0.0;
     }
     return found;

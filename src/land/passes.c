@@ -175,6 +175,14 @@ void esk_spread_greatest(esk_simd simd, int side, int margin, float toll, const 
     spread_greatest(simd, &(spreading){in, out, side, margin, toll});
 }
 
+void esk_widen_greatest(esk_simd simd, int side, int passes, float toll, float *plane, float *spare) {
+    memcpy(spare, plane, (size_t)side * (size_t)side * sizeof *plane);
+    for (int pass = 0; pass < passes; pass += 2) {
+        esk_spread_greatest(simd, side, 1, toll, plane, spare);
+        esk_spread_greatest(simd, side, 1, toll, spare, plane);
+    }
+}
+
 ESK_WIDE(spread_mean, spreading, s) {
     ESK_EACH_CELL(n, s.side, s.margin)
     s.out[n] = (s.in[n] + esk_sum_beside(s.in, n, s.side) + esk_sum_across(s.in, n, s.side)) * (1.0f / 9);

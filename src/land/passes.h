@@ -45,8 +45,15 @@ void esk_route_slopes(esk_simd simd, const esk_land *patch, const float *heights
 /// A pass that raises each cell of `in` to the greatest of its neighbours, less `toll` for each cell of the way.
 void esk_spread_greatest(esk_simd simd, int side, int margin, float toll, const float *in, float *out);
 
+/// An even number of such passes, in place.
+void esk_widen_greatest(esk_simd simd, int side, int passes, float toll, float *plane, float *spare);
+
 /// A pass that takes the mean of each cell and its neighbours.
 void esk_spread_mean(esk_simd simd, int side, int margin, const float *in, float *out);
+
+/// Moves the soil that a grown level hands down: rock sheds it from crests into hollows, and soft ground holds it
+/// everywhere. From soil.c.
+void esk_gather_soil(const esk_erosion *erosion, const esk_land *patch, const uint32_t *bits, int margin);
 
 ESK_WIDE_INLINE float esk_greatest_of_four(float a, float b, float c, float d) {
     const float first = ESK_MAX(a, b), second = ESK_MAX(c, d);
@@ -68,6 +75,11 @@ ESK_WIDE_INLINE float esk_sum_beside(const float *plane, int n, int side) {
 
 ESK_WIDE_INLINE float esk_sum_across(const float *plane, int n, int side) {
     return (plane[n - side - 1] + plane[n - side + 1]) + (plane[n + side - 1] + plane[n + side + 1]);
+}
+
+/// How far a cell lies below the mean of its neighbours.
+ESK_WIDE_INLINE float esk_hollow_at(const float *z, int n, int side) {
+    return 0.2f * esk_sum_beside(z, n, side) + 0.05f * esk_sum_across(z, n, side) - z[n];
 }
 
 /// Falls to either side count alike, so that ridges and valleys are as steep as their flanks.

@@ -5,6 +5,8 @@
 // cells from a stream, so a few passes reach every cell, and each ends above a neighbour: the whole level drains.
 #include "land/refine.h"
 
+#include "land/peaks.h"
+
 #include <string.h>
 
 #define GROWING_PASSES 8
@@ -24,8 +26,8 @@ enum {
     CUT = SECOND_COUNTED + CUTTING_PASSES - 1,
     LAST_COUNTED = CUT + 1 + 8
 };
-_Static_assert((int)ESK_FLOORED_MARGIN <= FIRST_COUNTED && CUT <= ESK_GROUND_MARGIN &&
-                   LAST_COUNTED <= ESK_REFINED_MARGIN,
+_Static_assert(ESK_PEAK_MARGIN <= ESK_GRADED_MARGIN && (int)ESK_FLOORED_MARGIN <= FIRST_COUNTED &&
+                   CUT <= ESK_GROUND_MARGIN && LAST_COUNTED <= ESK_REFINED_MARGIN,
                "the halo must cover every step's reach");
 
 // Tuned by eye and against the statistics of real land. Heights are in units of relief: the parent's rise over one
@@ -34,12 +36,11 @@ _Static_assert((int)ESK_FLOORED_MARGIN <= FIRST_COUNTED && CUT <= ESK_GROUND_MAR
 #define TARGET_ROUGHNESS 0.3f
 #define STREAM_WANDER 2.2f
 
-/// Ground that is drawn to this share of its ceiling is a summit, and climbs back to SUMMIT_KEPT of its drawn height.
-#define SUMMIT_SHARE 0.9f
-#define SUMMIT_KEPT 0.95f
+/// Below the first level that carves, crests and floors count as having this share of the steepness beside them.
+#define PARENT_FLANK_SHARE 0.7f
 
-/// A stream that drains this many of the finest cells sweeps all soil from its valley floor.
-#define SWEEPING_CELLS 400
+/// However low the ceiling, a crest may stand this far above the parent's.
+#define LEAST_HEADROOM 0.5f
 
 /// How hard a level cuts its valleys.
 typedef struct carving_style {
@@ -49,16 +50,16 @@ typedef struct carving_style {
     float concavity;  ///< How fast slopes ease as they drain more.
 } carving_style;
 
-/// Large valleys are cut deepest for their width, or they would be lost among small ones. The finest level cuts least,
-/// since gullies one cell wide would show the lattice.
+/// Large valleys are cut deepest for their width, or they would be lost among small ones. Finer levels only rib the
+/// slopes between them.
 static carving_style carving_on(const esk_erosion *erosion) {
     if (erosion->guiding > 0)
         return (carving_style){0, 6, 0.7f, 0.2f};
     if (erosion->level == 0)
         return (carving_style){1.3f, 1.6f, 1, 0.3f};
     if (erosion->guiding == 0)
-        return (carving_style){3.5f, 10, 7, 0.9f};
-    return erosion->guiding == -1 ? (carving_style){2.2f, 3.8f, 4.5f, 0.9f} : (carving_style){1.3f, 2.2f, 2.5f, 0.9f};
+        return (carving_style){3, 14, 8, 0.9f};
+    return erosion->guiding == -1 ? (carving_style){1.8f, 2.5f, 2.5f, 0.5f} : (carving_style){1.2f, 1.8f, 1.2f, 0.35f};
 }
 
 typedef struct upsampling {
@@ -87,40 +88,58 @@ static void upsample(const esk_refinement *work, const float *plane, float *out)
     upsample_plane(work->erosion.simd, &(upsampling){plane, out, work->side});
 }
 
-/// Finds the parent's steepness, its drawn land, and how well water sweeps it, for upsampling.
-ESK_WIDE(survey_parent, esk_refinement, w) {
-    const float finest = w.cell / (float)(1 << w.erosion.level),
-                per_flow = 1 / ESK_MIN(w.erosion.river_flow, SWEEPING_CELLS * finest * finest);
-    ESK_EACH_CELL(p, w.parent.side, 1) {
-        const float swept = sqrtf(esk_hold(w.parent.flow[p] * per_flow, 0, 1));
-        w.growth.spare[p] = esk_steepness_at(w.parent.surface, p, w.parent.side, 2 * w.cell);
-        w.growth.ease[0][p] = esk_hold(w.parent.drawn[p], 0, FLT_MAX);
-        w.growth.ease[1][p] = w.parent.kind[p] >= ESK_GROUND_LAKE ? 1 : swept;
+/// What is found on the parent's lattice, to be upsampled.
+typedef struct parent_survey {
+    esk_refinement level;
+    float *slope, *steepness, *land, *channel;
+} parent_survey;
+
+ESK_WIDE(survey_parent, parent_survey, s) {
+    const esk_land parent = s.level.parent;
+    const float cell = 2 * s.level.cell, river = s.level.erosion.river_flow;
+    const float flank_share = s.level.erosion.guiding >= 0 ? 0 : PARENT_FLANK_SHARE;
+    ESK_EACH_CELL(p, parent.side, 1) {
+        const float slope = esk_steepness_at(parent.surface, p, parent.side, cell);
+        s.slope[p] = s.steepness[p] = slope;
+        s.land[p] = esk_hold(parent.drawn[p], 0, FLT_MAX);
+        s.channel[p] = sqrtf(esk_hold(parent.flow[p], parent.kind[p] >= ESK_GROUND_LAKE ? river : 0, FLT_MAX));
+    }
+    ESK_EACH_CELL(p, parent.side, 2) {
+        const float flanks = flank_share * esk_greatest_around(s.slope, p, parent.side, 0);
+        s.steepness[p] = ESK_MAX(s.slope[p], flanks);
     }
 }
 
 static void inherit_planes(const esk_refinement *work) {
-    survey_parent(work->erosion.simd, work);
-    upsample(work, work->growth.spare, work->steepness);
-    upsample(work, work->growth.ease[0], work->growth.target);
-    upsample(work, work->growth.ease[1], work->swept);
+    const esk_growth *spare = &work->growth;
+    const parent_survey survey = {*work, spare->spare, spare->floor, spare->ease[0], spare->ease[1]};
+    survey_parent(work->erosion.simd, &survey);
+    upsample(work, survey.steepness, work->steepness);
+    upsample(work, survey.land, work->growth.target);
+    upsample(work, survey.channel, work->channel);
+    upsample(work, work->parent.soil, work->patch.soil);
     upsample(work, work->parent.surface, work->base);
     upsample(work, work->parent.plain, work->patch.plain);
     upsample(work, work->parent.ceiling, work->patch.ceiling);
     upsample(work, work->parent.cover, work->patch.cover);
 }
 
+/// Below the first level that carves, gullies are deep on steep, bare ground, and faint under soil.
+ESK_WIDE_INLINE float vigour_at(const esk_refinement *work, int n) {
+    const float vigour =
+        esk_hold(0.8f + 0.3f * esk_hold(work->steepness[n], 0, 0.5f) - 0.5f * work->patch.soil[n], 0.2f, 1.25f);
+    return 1 + (work->erosion.guiding < 0 ? 1.0f : 0) * (vigour - 1);
+}
+
 /// The target stands above the parent's surface by about as much as the new gullies will take away.
 ESK_WIDE(aim, esk_refinement, w) {
-    const float lift = carving_on(&w.erosion).lift;
+    const float lift = 0.5f * carving_on(&w.erosion).lift;
     ESK_EACH_CELL(n, w.side, 0) {
         const float hold = esk_hold(w.erosion.strength[n], 0, 1), relief = w.steepness[n] * w.cell * hold;
-        const float drawn = w.patch.drawn[n], ceiling = esk_hold(w.patch.ceiling[n], drawn, FLT_MAX);
-        const float detail = (esk_hold(drawn, 0, FLT_MAX) - w.growth.target[n]) * (1 - 0.2f * hold);
-        const float on_summit = esk_hold(20 * (drawn / (ceiling + 1) - SUMMIT_SHARE), 0, 1),
-                    lost = esk_hold(SUMMIT_KEPT * drawn - w.base[n] - detail, 0, 2 * relief);
-        const float ground = w.base[n] + detail + on_summit * lost;
-        const float target = ground + esk_lift_within(lift * relief, ceiling - ground) +
+        const float detail = (esk_hold(w.patch.drawn[n], 0, FLT_MAX) - w.growth.target[n]) * (1 - 0.2f * hold);
+        const float ground = w.base[n] + detail,
+                    ceiling = esk_hold(w.patch.ceiling[n], ground + LEAST_HEADROOM * relief, FLT_MAX);
+        const float target = ground + esk_lift_within(lift * (1 + vigour_at(&w, n)) * relief, ceiling - ground) +
                              TARGET_ROUGHNESS * relief * esk_cell_jitter(w.bits[n], ESK_CHANCE_HEIGHT);
         w.patch.ceiling[n] = ceiling;
         w.base[n] = ground;
@@ -128,6 +147,21 @@ ESK_WIDE(aim, esk_refinement, w) {
         // Streams keep to the low side of their cells, but stray by chance.
         w.lowness[n] =
             target + STREAM_WANDER * w.cell * (0.01f + w.steepness[n]) * esk_cell_jitter(w.bits[n], ESK_CHANCE_PATH);
+    }
+}
+
+/// In an endless world, the first level that carves may lie below the top.
+static void cut_between_peaks(const esk_refinement *work) {
+    float *cones = work->growth.least;
+    esk_raise_cones(&work->erosion, &work->patch, ESK_ENDLESS_PEAK_SPACING, cones, work->growth.spare);
+    ESK_EACH_CELL(n, work->side, ESK_PEAK_MARGIN) {
+        const float cut =
+            esk_cone_cut(cones[n]) * esk_cone_height(&work->erosion, n, esk_hold(work->base[n], 0, FLT_MAX),
+                                                     work->steepness[n] * work->cell * ESK_ENDLESS_PEAK_SPACING);
+        work->patch.ceiling[n] -= cut;
+        work->base[n] -= cut;
+        work->growth.target[n] -= cut;
+        work->patch.soil[n] += esk_cone_soil(cones[n]);
     }
 }
 
@@ -157,7 +191,7 @@ ESK_WIDE(limit_slopes, esk_refinement, w) {
     ESK_EACH_CELL(n, w.side, FIRST_COUNTED - 1) {
         const float hold = esk_hold(w.erosion.strength[n], 0, 1), on_plain = esk_on_plain(&w, n);
         const float upland = esk_steepest_slope(0.02f + carving.steepening * w.steepness[n], w.erosion.hardness[n],
-                                                w.steepness[n], hold);
+                                                w.patch.soil[n], w.steepness[n], hold);
         w.steepest[n] = w.cell * (upland + (ESK_PLAIN_SLOPE - upland) * on_plain) *
                         (1 + 0.3f * esk_cell_jitter(w.bits[n], ESK_CHANCE_MOST));
         // The last term keeps a rise from rounding away.
@@ -172,7 +206,8 @@ ESK_WIDE(set_rises, esk_refinement, w) {
     const carving_style carving = carving_on(&w.erosion);
     ESK_EACH_CELL(n, w.side, w.margin - 1) {
         const float strength = w.erosion.strength[n];
-        const float drained = esk_hold(sqrtf((float)w.cells[n] * w.erosion.rainfall[n]) - 1, 0, FLT_MAX);
+        const float drained =
+            esk_hold(sqrtf((float)w.cells[n] * w.erosion.rainfall[n]) - 1, 0, FLT_MAX) * vigour_at(&w, n);
         const float lag = strength * (1.5f - w.erosion.hardness[n]) * (carving.lag * drained + 0.2f);
         const float stretch = 1.45f + 0.41f * esk_cell_jitter(w.bits[n], ESK_CHANCE_SLANT);
         const float most = w.steepest[n] / (1 + carving.concavity * esk_hold(strength, 0, 1) * drained);
@@ -206,32 +241,22 @@ static void grow_level(esk_refinement *work) {
     esk_set_floors(work);
     limit_slopes(simd, work);
     grow_by_counts(work, GROWING_PASSES);
-    count_slopes(work, work->patch.surface, SECOND_COUNTED, SECOND_CAP, 1);
-    grow_by_counts(work, CUTTING_PASSES);
-    count_slopes(work, work->patch.surface, LAST_COUNTED, LAST_CAP, LAST_CAP);
-}
-
-/// Soil hides what the finest levels carve in soft ground, except where water sweeps it away. So hills are round.
-ESK_WIDE(cover_slopes, esk_refinement, w) {
-    const float hidden_on[] = {0.95f, 0.85f, 0.55f, 0.15f};
-    const float hidden = w.erosion.level < (int)ESK_COUNT(hidden_on) ? hidden_on[w.erosion.level] : 0;
-    ESK_EACH_CELL(n, w.side, ESK_GROUND_MARGIN) {
-        const float soil = esk_hold(1.3f - 1.6f * w.erosion.hardness[n] - 0.5f * w.steepness[n], 0.4f, 1) *
-                           esk_hold(w.erosion.strength[n], 0, 1);
-        const float cover = w.patch.cover[n] + hidden * soil * (w.base[n] - w.patch.surface[n]);
-        const bool is_wet = (w.patch.kind[n] >= ESK_GROUND_LAKE) | (w.patch.flow[n] >= w.erosion.river_flow);
-        const float left = esk_hold(2.2f * (1 - w.swept[n]) - 0.7f, 0, 1);
-        w.patch.cover[n] = is_wet ? 0 : cover * left;
+    if (work->erosion.level > 0) { // Soil would hide what the finest level cut.
+        count_slopes(work, work->patch.surface, SECOND_COUNTED, SECOND_CAP, 1);
+        grow_by_counts(work, CUTTING_PASSES);
     }
+    work->margin = CUT;
+    count_slopes(work, work->patch.surface, LAST_COUNTED, LAST_CAP, LAST_CAP);
 }
 
 ESK_WIDE(name_streams, esk_refinement, w) {
     ESK_EACH_CELL(n, w.side, LAST_COUNTED) {
+        const float drained = (float)(w.patch.kind[n] == ESK_GROUND_SLOPE) * (float)w.cells[n];
+        w.patch.flow[n] = esk_hold(w.patch.flow[n], 0, FLT_MAX) + drained * w.erosion.rainfall[n] * w.cell * w.cell;
+    }
+    ESK_EACH_CELL(n, w.side, LAST_COUNTED) {
         const uint8_t kind = w.patch.kind[n], inherited = w.patch.receiver[n], routed = w.receivers[n];
-        const float own = (float)w.cells[n] * w.erosion.rainfall[n] * w.cell * w.cell,
-                    pinned = esk_hold(w.patch.flow[n], 0, FLT_MAX);
         const uint8_t grown = w.cells[n] >= ESK_STREAM_CELLS ? ESK_GROUND_STREAM : ESK_GROUND_SLOPE;
-        w.patch.flow[n] = kind == ESK_GROUND_SLOPE ? own : pinned;
         w.patch.receiver[n] = kind == ESK_GROUND_SLOPE ? routed : inherited;
         w.patch.kind[n] = kind == ESK_GROUND_SLOPE ? grown : kind;
     }
@@ -239,7 +264,7 @@ ESK_WIDE(name_streams, esk_refinement, w) {
 
 static esk_status take_refinement(esk_refinement *work, esk_arena *scratch, esk_error *error) {
     const size_t count = (size_t)work->side * (size_t)work->side;
-    float **const planes[] = {&work->base, &work->steepness, &work->swept, &work->steepest};
+    float **const planes[] = {&work->base, &work->steepness, &work->channel, &work->steepest};
     ESK_TRY(esk_take_planes(planes, ESK_COUNT(planes), work->side, scratch, error));
     ESK_TRY(esk_growth_take(&work->growth, work->side, scratch, error));
     ESK_TAKE_RAW(work->bits, count, scratch, error);
@@ -258,12 +283,15 @@ esk_status esk_refine_land(const esk_erosion *erosion, const esk_land *parent, c
     esk_draw_cell_bits(erosion, patch, work.bits);
     inherit_planes(&work);
     (erosion->guiding > 0 ? aim_at_drawn : aim)(erosion->simd, &work);
+    if (erosion->guiding == 0)
+        cut_between_peaks(&work);
     esk_mark_waters(&work);
     esk_inherit_streams(&work);
     esk_lay_plains(&work);
     if (work.stream_count > 0 || memchr(patch->kind, ESK_GROUND_SLOPE, (size_t)work.side * (size_t)work.side))
         grow_level(&work);
-    cover_slopes(erosion->simd, &work);
+    if (erosion->guiding <= 0)
+        esk_lay_soil(&work);
     name_streams(erosion->simd, &work);
     return ESK_OK;
 }

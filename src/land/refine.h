@@ -4,12 +4,11 @@
 
 #include "land/passes.h"
 
-#define ESK_SMOOTHING_PASSES 2
 #define ESK_GRADING_PASSES 2
 
 /// The margin of each step's result.
 enum {
-    ESK_INHERITED_MARGIN = 2 + ESK_SMOOTHING_PASSES,
+    ESK_INHERITED_MARGIN = 4, ///< A parent cell, and one each for smoothing profiles and drowning mouths.
     ESK_PLAIN_MARGIN = ESK_INHERITED_MARGIN + 3,
     ESK_GRADED_MARGIN = ESK_PLAIN_MARGIN + ESK_GRADING_PASSES - 1,
     ESK_FLOORED_MARGIN = ESK_GRADED_MARGIN + 2
@@ -28,7 +27,7 @@ typedef struct esk_refinement {
     uint32_t *bits;
     float *base;        ///< The parent's surface, with the detail that the drawn heights add.
     float *steepness;   ///< The parent's slope.
-    float *swept;       ///< From 0 on the parent's dry slopes to 1 in its rivers, lakes and sea.
+    float *channel;     ///< The root of the parent's flow, in metres. Its lakes and sea count as rivers.
     float *lowness;     ///< Of two children, a stream takes the one where this is less.
     float *steepest;    ///< The rise of a cell that drains only itself.
     uint8_t *receivers; ///< Of the slopes alone.
@@ -52,6 +51,9 @@ void esk_lay_plains(const esk_refinement *work);
 
 /// Sets how low each cell may go, which raises fans on the plains. From plains.c.
 void esk_set_floors(const esk_refinement *work);
+
+/// Sets the cover of the grown surface, in the planes of the growth. From soil.c.
+void esk_lay_soil(const esk_refinement *work);
 
 #define ESK_PLAIN_SLOPE 0.012f
 

@@ -3,6 +3,7 @@
 // The eddies neither gather nor spread what they carry, so rivers that drift through the same ones keep apart.
 #include "land/surface.h"
 
+#include "base/blends.h"
 #include "base/maths.h"
 
 /// Passes of straightening: of every river; then of wide ones on plains; and of all that meander, to round their bends.
@@ -135,7 +136,7 @@ static void drift(const river_trace *trace, int spacing, float distance, river_n
             spin[corner] = (i + j) % 2 ? size : -size;
         }
         // The velocity is the gradient of the spins' smooth blend, turned a right angle.
-        const float s = u * u * (3 - 2 * u), t = v * v * (3 - 2 * v), pace = 0.9f * distance / DRIFT_STEPS;
+        const float s = (float)esk_ease(u), t = (float)esk_ease(v), pace = 0.9f * distance / DRIFT_STEPS;
         const float along = pace * v * (1 - v) * ((spin[2] - spin[0]) * (1 - s) + (spin[3] - spin[1]) * s),
                     across = -pace * u * (1 - u) * ((spin[1] - spin[0]) * (1 - t) + (spin[3] - spin[2]) * t);
         node->x += 2 * along - across;
@@ -202,7 +203,7 @@ esk_status esk_trace_rivers(const esk_erosion *erosion, const esk_land *patch, e
     follow_stems(&trace, moves);
     straighten(&trace, WIDE_PASSES, 0, moves);
     meander(&trace);
-    straighten(&trace, ROUNDING_PASSES, 0.1f, moves);
+    straighten(&trace, ROUNDING_PASSES, 0.3f, moves);
     *rivers = (esk_stretches){0};
     ESK_TAKE(rivers->items, (size_t)trace.flowing, scratch, error);
     list_river_stretches(&trace, rivers);

@@ -5,6 +5,12 @@
 // crosses another, and is refined without being moved.
 #include "land/refine.h"
 
+#include <string.h>
+
+/// A lake drowns the mouth of a stream that is no steeper than this, to this share of its own depth there.
+#define STEEPEST_BAY 0.25f
+#define BAY_DEPTH 0.8f
+
 /// A parent's children are numbered 0 to 3, from the south-west by rows. These two face each direction; both are the
 /// same in a diagonal one.
 static const uint8_t children_facing[ESK_NO_RECEIVER][2] = {{3, 1}, {3, 3}, {3, 2}, {2, 2},
@@ -110,18 +116,38 @@ static void smooth_profiles(const esk_refinement *work) {
     const esk_stream_cell *streams = work->streams;
     float *surface = work->patch.surface, *upstream = work->growth.ease[0], *changes = work->growth.ease[1];
     const int count = work->stream_count;
-    for (int pass = 0; pass < ESK_SMOOTHING_PASSES; pass++) {
-        for (int s = 0; s < count; s++)
-            upstream[streams[s].cell] = upstream[streams[s].below] = FLT_MAX;
-        for (int s = 0; s < count; s++)
-            upstream[streams[s].below] = ESK_MIN(upstream[streams[s].below], surface[streams[s].cell]);
-        for (int s = 0; s < count; s++) {
-            const int n = streams[s].cell, below = streams[s].below;
-            const int may_move = (upstream[n] != FLT_MAX) & (below != n) & (work->patch.kind[n] == ESK_GROUND_STREAM);
-            changes[s] = 0.25f * (float)may_move * ((upstream[n] - surface[n]) - (surface[n] - surface[below]));
+    for (int s = 0; s < count; s++)
+        upstream[streams[s].cell] = upstream[streams[s].below] = FLT_MAX;
+    for (int s = 0; s < count; s++)
+        upstream[streams[s].below] = ESK_MIN(upstream[streams[s].below], surface[streams[s].cell]);
+    for (int s = 0; s < count; s++) {
+        const int n = streams[s].cell, below = streams[s].below;
+        const int may_move = (upstream[n] != FLT_MAX) & (below != n) & (work->patch.kind[n] == ESK_GROUND_STREAM);
+        changes[s] = 0.25f * (float)may_move * ((upstream[n] - surface[n]) - (surface[n] - surface[below]));
+    }
+    for (int s = 0; s < count; s++)
+        surface[streams[s].cell] += changes[s];
+}
+
+/// A lake reaches one cell farther up each gentle stream that enters it, so its shore has a bay for every valley. That
+/// only lowers a cell to its receiver. The finest level has no bays of its own, which would show the lattice.
+static void drown_mouths(const esk_refinement *work) {
+    const esk_land *patch = &work->patch;
+    float *depths = work->growth.ease[1];
+    for (int s = 0; s < work->stream_count; s++) {
+        const int n = work->streams[s].cell, below = work->streams[s].below;
+        const bool is_mouth = patch->kind[below] == ESK_GROUND_LAKE && patch->kind[n] == ESK_GROUND_STREAM &&
+                              patch->surface[n] - patch->surface[below] < STEEPEST_BAY * work->cell &&
+                              work->erosion.lake_mark[n] < 1;
+        depths[s] = is_mouth ? ESK_MAX(BAY_DEPTH * patch->depth[below], ESK_LEAST_LAKE_DEPTH) : 0;
+    }
+    for (int s = 0; s < work->stream_count; s++) {
+        const int n = work->streams[s].cell;
+        if (depths[s] > 0) {
+            patch->kind[n] = ESK_GROUND_LAKE;
+            patch->surface[n] = patch->surface[work->streams[s].below];
+            patch->depth[n] = depths[s];
         }
-        for (int s = 0; s < count; s++)
-            surface[streams[s].cell] += changes[s];
     }
 }
 
@@ -152,4 +178,7 @@ void esk_inherit_streams(esk_refinement *work) {
     }
     work->stream_count = own.stream_count;
     smooth_profiles(work);
+    if (work->erosion.level > 0 && work->erosion.guiding <= 0 &&
+        memchr(work->patch.kind, ESK_GROUND_LAKE, (size_t)work->side * (size_t)work->side))
+        drown_mouths(work);
 }

@@ -2,14 +2,16 @@
 // place.
 #include "land/surface.h"
 
+#include "base/blends.h"
 #include "land/passes.h"
 
 #include <string.h>
 
-#define CREEP_PASSES 3
-#define CREEP_RATE 0.4f
+#define CREEP_PASSES 2
+#define CREEP_RATE 0.55f
 
-/// A lake's shore stands above it by this share of the highest ground beside, which is more than a spline dips.
+/// A lake's shore stands above it by this share of the greatest rise or fall beside it, which is more than a spline
+/// dips.
 #define SHORE_SHARE 0.2f
 
 /// How steep a bench between cliffs is, against the slope that it was.
@@ -19,15 +21,16 @@
 #define CLIFF_WIDTH 0.16
 
 /// The margins of the planes that a surface keeps, and of the ground that they are made from.
-enum { KEPT_MARGIN = ESK_SURFACE_HALO - ESK_SURFACE_RIM, LAID_MARGIN = KEPT_MARGIN - 1 - CREEP_PASSES };
-_Static_assert(KEPT_MARGIN >= ESK_REFINED_MARGIN && LAID_MARGIN >= ESK_GROUND_MARGIN, "the halo must be exact");
+enum { KEPT_MARGIN = ESK_SURFACE_HALO - ESK_SURFACE_RIM, LAID_MARGIN = KEPT_MARGIN - 1 - CREEP_PASSES - 1 };
+_Static_assert(KEPT_MARGIN >= ESK_REFINED_MARGIN && LAID_MARGIN >= ESK_COVER_MARGIN, "the halo must be exact");
 
 typedef struct finishing {
     esk_erosion erosion;
     esk_land patch;
     esk_surface *surface;
     float *ground, *next;
-    float *shore; ///< The least height of a cell beside a lake, and 0 elsewhere.
+    float *negated; ///< The height of the ground or its lake.
+    float *shore;   ///< The least height of a cell beside a lake, and 0 elsewhere.
     int margin;
 } finishing;
 
@@ -50,17 +53,20 @@ ESK_WIDE(lay_ground, finishing, f) {
 /// water runs out is it no higher than the lake.
 ESK_WIDE(find_shores, finishing, f) {
     const esk_land p = f.patch;
-    float *lakes = f.next;
+    const float *z = f.ground;
+    float *lakes = f.next, *negated = f.negated;
     ESK_EACH_CELL(n, p.side, LAID_MARGIN) {
+        const bool is_lake = p.kind[n] == ESK_GROUND_LAKE;
         const float level = p.surface[n];
-        lakes[n] = p.kind[n] == ESK_GROUND_LAKE ? level : 0;
+        lakes[n] = is_lake ? level : 0;
+        negated[n] = is_lake ? -level : -z[n];
     }
     ESK_EACH_CELL(n, p.side, LAID_MARGIN + 1) {
         const float level = esk_greatest_around(lakes, n, p.side, 0),
-                    highest = esk_greatest_of_four(f.ground[n - 1], f.ground[n + 1], f.ground[n - p.side],
-                                                   f.ground[n + p.side]);
+                    above = esk_greatest_of_four(z[n - 1], z[n + 1], z[n - p.side], z[n + p.side]) - level,
+                    below = esk_greatest_around(negated, n, p.side, 0) + level;
         const float freeboard =
-            SHORE_SHARE * esk_hold(highest - level, ESK_LEAST_LAKE_DEPTH, (float)f.erosion.cell * 2);
+            SHORE_SHARE * esk_hold(ESK_MAX(above, below), ESK_LEAST_LAKE_DEPTH, (float)f.erosion.cell * 2);
         const float least = p.surface[n] > level ? level + freeboard : level;
         f.shore[n] = level > 0 ? least : 0;
     }
@@ -75,8 +81,7 @@ ESK_WIDE(creep, finishing, f) {
     const float per_flow = 1 / (esk_river_flow_on(f.erosion.cell, f.erosion.river_flow) - least_flow);
     ESK_EACH_CELL(n, p.side, f.margin) {
         const float own = f.ground[n], softness = 1 - f.erosion.hardness[n];
-        const float hollow =
-            0.2f * esk_sum_beside(f.ground, n, p.side) + 0.05f * esk_sum_across(f.ground, n, p.side) - own;
+        const float hollow = esk_hollow_at(f.ground, n, p.side);
         const float on_plain = esk_hold(p.plain[n] / (float)f.erosion.cell, 0, 1);
         const float swept = esk_hold((p.flow[n] - least_flow) * per_flow, 0, 1);
         const float rate = (CREEP_RATE * (hollow > 0 ? 1 : softness) * (1 - on_plain) + on_plain) *
@@ -97,7 +102,7 @@ static float stratify(const esk_erosion *erosion, float height) {
     const double middle = 0.62 + 0.2 * esk_cell_jitter(bits, ESK_CHANCE_PATH),
                  share = 0.44 + 0.2 * esk_cell_jitter(bits, ESK_CHANCE_HEIGHT);
     const double up_cliff = esk_clamp((t - middle) / CLIFF_WIDTH + 0.5, 0, 1), up_apron = ESK_MIN(t / middle, 1);
-    const double cliff = up_cliff * up_cliff * (3 - 2 * up_cliff), apron = up_apron * up_apron;
+    const double cliff = esk_ease(up_cliff), apron = up_apron * up_apron;
     return (float)((bed + BENCH_SHARE * t + share * cliff + (1 - BENCH_SHARE - share) * apron) * erosion->strata);
 }
 
@@ -132,7 +137,7 @@ ESK_WIDE(fill_planes, finishing, f) {
             const float dry = p.kind[n] < ESK_GROUND_LAKE ? 1 : 0, inland = f.shore[n] > 0 ? 0 : dry;
             const float alluvium = 0.05f * esk_hold(p.plain[n] + 0.5f * cell, 0, 100),
                         scree = esk_hold(ground[n] - level, 0, FLT_MAX);
-            const float bumps = cell * (0.004f + 0.12f * esk_hold(slope, 0, 1)) * (0.5f + f.erosion.hardness[n]);
+            const float bumps = cell * (0.003f + 0.07f * esk_hold(slope, 0, 1)) * (0.5f + f.erosion.hardness[n]);
             f.surface->ground[out] = ground[n];
             f.surface->lake[out] = p.kind[n] == ESK_GROUND_LAKE ? level : 0;
             f.surface->flow[out] = p.flow[n];
@@ -198,7 +203,8 @@ static void list_stretches(const esk_stretches *rivers, float cell, esk_surface 
 esk_status esk_finish_surface(const esk_erosion *erosion, const esk_land *patch, const esk_stretches *rivers,
                               esk_surface *surface, esk_arena *scratch, esk_error *error) {
     finishing work = {*erosion, *patch, .surface = surface};
-    ESK_TRY(esk_take_planes((float **const[]){&work.ground, &work.next, &work.shore}, 3, patch->side, scratch, error));
+    float **const planes[] = {&work.ground, &work.next, &work.negated, &work.shore};
+    ESK_TRY(esk_take_planes(planes, ESK_COUNT(planes), patch->side, scratch, error));
     list_stretches(rivers, (float)erosion->cell, surface);
     lay_ground(erosion->simd, &work);
     const size_t cells = (size_t)patch->side * (size_t)patch->side;
@@ -206,7 +212,7 @@ esk_status esk_finish_surface(const esk_erosion *erosion, const esk_land *patch,
         find_shores(erosion->simd, &work);
     else
         memset(work.shore, 0, cells * sizeof *work.shore);
-    for (work.margin = LAID_MARGIN + 1; work.margin < KEPT_MARGIN; work.margin++) {
+    for (work.margin = LAID_MARGIN + 2; work.margin < KEPT_MARGIN; work.margin++) {
         creep(erosion->simd, &work);
         float *before = work.ground;
         work.ground = work.next;

@@ -1,32 +1,32 @@
 // Reading a surface between its cells. The ground is a Catmull-Rom spline, into which the nearest river cuts its bed.
 #include "land/surface.h"
 
+#include "base/blends.h"
+
 #include <string.h>
 
-static inline float spline_through(float a, float b, float c, float d, float t) {
-    return b + 0.5f * t * ((c - a) + t * ((2 * (a - b) + 4 * (c - b) - (d - b)) + t * (3 * (b - c) + (d - a))));
-}
-
 /// A place on a surface's far edge has a fraction of 0, and must not read the second cell on, which is past the rim.
-static inline float smooth_north(const float *at, float v) {
+static inline double smooth_north(const float *at, float v, const esk_spline_weights *north) {
     const ptrdiff_t row = ESK_SURFACE_SIDE;
-    return v == 0 ? *at : spline_through(at[-row], at[0], at[row], at[2 * row], v);
+    return v == 0 ? *at : esk_spline(north, at[-row], at[0], at[row], at[2 * row]);
 }
 
 /// The places that follow one another in a cell share its four columns.
 static void smooth_row(const float *row, const esk_surface_place *x, int count, float v, float *values) {
+    const esk_spline_weights north = esk_catmull_rom(v);
     for (int k = 0; k < count;) {
         const int cell = x[k].cell;
-        const float own = smooth_north(row + cell, v);
+        const double own = smooth_north(row + cell, v, &north);
         if (x[k].fraction == 0) {
-            values[k++] = own;
+            values[k++] = (float)own;
             continue;
         }
-        const float west = smooth_north(row + cell - 1, v), east = smooth_north(row + cell + 1, v),
-                    beyond = smooth_north(row + cell + 2, v);
-        do
-            values[k] = spline_through(west, own, east, beyond, x[k].fraction);
-        while (++k < count && x[k].cell == cell && x[k].fraction != 0);
+        const double west = smooth_north(row + cell - 1, v, &north), east = smooth_north(row + cell + 1, v, &north),
+                     beyond = smooth_north(row + cell + 2, v, &north);
+        do {
+            const esk_spline_weights across = esk_catmull_rom(x[k].fraction);
+            values[k] = (float)esk_spline(&across, west, own, east, beyond);
+        } while (++k < count && x[k].cell == cell && x[k].fraction != 0);
     }
 }
 

@@ -3,7 +3,7 @@
 // Rounds of growing and routing let the valleys and their rivers settle on each other, while uplift keeps the land at
 // about its drawn height. In the last round water may lie level, so a basin fills to where its outlet has cut down to:
 // a shallow one is breached, and a deep one keeps a lake.
-#include "land/passes.h"
+#include "land/peaks.h"
 
 #include <string.h>
 
@@ -23,14 +23,17 @@
 
 _Static_assert(SEA_REACH + ENDLESS_ROUNDS * (2 * ESK_TRUNK_REACH + 1) + BLUR_PASSES + ESK_TRUNK_REACH + 1 <=
                        ESK_TRUNK_HALO &&
-                   SEA_REACH > BLUR_PASSES,
+                   SEA_REACH > 2 * BLUR_PASSES && SEA_REACH >= ESK_PEAK_MARGIN,
                "the halo must cover every step's reach");
 
 // Tuned by eye and against the statistics of real land; the first three are as in refine.c's carving_style.
 #define TRUNK_STEEPENING 5.0f
 #define TRUNK_LAG 3.0f
 #define TRUNK_CONCAVITY 0.5f
-#define KEPT_SHARE 0.9f ///< Of the drawn mean height, which uplift aims for.
+#define KEPT_SHARE 0.87f ///< Of the drawn mean height, which uplift aims for.
+#define FLANK_SHARE 0.6f ///< Of the steepest ground nearby: the least steepness that any is carved by.
+#define CONE_UPLIFT 0.4f ///< How much more of that mean it aims for under a peak than far from one.
+#define USUAL_CONE 0.55f ///< Where a cone stands at the drawn height.
 #define MOST_UPLIFT 3.0f
 #define CATCH_UP_RATE 0.25f
 #define RESORT_DEPTH 0.6f   ///< Of a lake with no outlet, against the rise of the land around it over one cell.
@@ -41,6 +44,7 @@ typedef struct trunk_work {
     esk_land patch;
     esk_growth growth;
     uint32_t *bits;
+    float *shaped;            ///< The drawn land, parted into peaks.
     float *steepness;         ///< Of the drawn land, smoothed.
     float *mean_height;       ///< Of the drawn land.
     float *grain;             ///< Smooth noise, without which valleys would run straight.
@@ -83,25 +87,25 @@ ESK_WIDE(read_drawn, trunk_work, w) {
         const uint8_t marked = w.patch.kind[n], own = drawn < 0 ? ESK_GROUND_SEA : ESK_GROUND_SLOPE;
         const uint8_t kind = marked == ESK_GROUND_OUTSIDE ? marked : own;
         w.patch.kind[n] = kind;
-        w.growth.target[n] = land;
+        w.shaped[n] = land;
         w.growth.floor[n] = kind == ESK_GROUND_SLOPE ? 0 : land;
         w.start[n] = kind == ESK_GROUND_SLOPE ? 0 : 1;
         w.patch.ceiling[n] = land * ESK_HEADROOM;
         w.uplift[n] = 1;
-        w.catch_up[n] = w.steepness[n] = 0;
+        w.catch_up[n] = w.steepness[n] = w.patch.soil[n] = 0;
         w.grain[n] = 4 * esk_cell_jitter(w.bits[n], ESK_CHANCE_HEIGHT);
         w.weights[n] = (uint32_t)(int)(w.erosion.rainfall[n] * RAIN_STEPS + 0.5f);
         w.counts[0][n] = 0;
     }
     ESK_EACH_CELL(n, w.side, 1)
-    w.steepness[n] = esk_steepness_at(w.growth.target, n, w.side, w.cell);
+    w.steepness[n] = esk_steepness_at(w.shaped, n, w.side, w.cell);
 }
 
 /// An endless world may have no sea in reach, so there a hollow is an outlet of last resort, a little above its floor.
 /// The nearer the sea, the higher it lies, so that the sea is the better way out.
 ESK_WIDE(set_starts, trunk_work, w) {
     ESK_EACH_CELL(n, w.side, 0) {
-        const float land = w.growth.target[n], by_sea = w.start[n];
+        const float land = w.shaped[n], by_sea = w.start[n];
         const float depth =
             esk_hold(RESORT_DEPTH * w.steepness[n] * w.cell + ESK_LEAST_LAKE_DEPTH, 0, 20 + 0.2f * land);
         const float inland = w.is_whole ? ESK_UNREACHED : land + depth + by_sea * (2 * land + 200);
@@ -109,26 +113,38 @@ ESK_WIDE(set_starts, trunk_work, w) {
     }
 }
 
-/// Raises each cell to the greatest within an even number of cells.
-static void widen_plane(const trunk_work *work, int passes, float toll, float *plane) {
-    memcpy(work->growth.spare, plane, (size_t)work->count * sizeof *plane);
-    for (int pass = 0; pass < passes; pass += 2) {
-        esk_spread_greatest(work->erosion.simd, work->side, 1, toll, plane, work->growth.spare);
-        esk_spread_greatest(work->erosion.simd, work->side, 1, toll, work->growth.spare, plane);
+/// A range's top and its valley floors are flat, but are carved as the flanks around them are.
+static void part_into_peaks(const trunk_work *work) {
+    const esk_simd simd = work->erosion.simd;
+    const int spacing = work->is_whole ? ESK_WHOLE_PEAK_SPACING : ESK_ENDLESS_PEAK_SPACING;
+    float *cones = work->growth.least, *flanks = work->growth.ease[0];
+    esk_raise_cones(&work->erosion, &work->patch, spacing, cones, work->growth.spare);
+    memcpy(flanks, work->steepness, (size_t)work->count * sizeof *flanks);
+    esk_widen_greatest(simd, work->side, BLUR_PASSES, 0, flanks, work->growth.spare);
+    for (int n = 0; n < work->count; n++) {
+        const float height =
+            esk_cone_height(&work->erosion, n, work->shaped[n], flanks[n] * work->cell * (float)spacing);
+        work->steepness[n] = ESK_MAX(work->steepness[n], FLANK_SHARE * flanks[n]);
+        work->patch.ceiling[n] -= height * esk_cone_cut(cones[n]);
+        work->shaped[n] = ESK_MIN(work->shaped[n] + height * (cones[n] - USUAL_CONE), work->patch.ceiling[n]);
+        work->mean_height[n] *= 1 + CONE_UPLIFT * (cones[n] - USUAL_CONE);
+        work->patch.soil[n] = esk_cone_soil(cones[n]) + 2 * work->grain[n];
     }
 }
 
 static void survey_drawn(const trunk_work *work) {
     const esk_simd simd = work->erosion.simd;
+    float *spare = work->growth.spare;
     read_drawn(simd, work);
     memset(work->patch.receiver, ESK_NO_RECEIVER, (size_t)work->count);
-    widen_plane(work, work->is_whole ? 0 : SEA_REACH, 1.0f / SEA_REACH, work->start);
-
-    widen_plane(work, work->is_whole ? BLUR_PASSES : 2, 0, work->patch.ceiling);
+    esk_widen_greatest(simd, work->side, work->is_whole ? 0 : SEA_REACH, 1.0f / SEA_REACH, work->start, spare);
+    esk_widen_greatest(simd, work->side, work->is_whole ? BLUR_PASSES : 2, 0, work->patch.ceiling, spare);
     blur_plane(work, 2, work->grain);
     blur_plane(work, BLUR_PASSES, work->steepness);
     set_starts(simd, work);
-    find_mean_height(work, work->growth.target, work->mean_height);
+    find_mean_height(work, work->shaped, work->mean_height);
+    if (work->erosion.guiding == 0)
+        part_into_peaks(work);
 }
 
 /// Raises the land where it has come out lower than drawn, and lowers it where higher.
@@ -149,16 +165,15 @@ ESK_WIDE(set_trunk_rises, trunk_work, w) {
         const float power = w.erosion.strength[n] * (1 - w.erosion.lake_mark[n]), hold = esk_hold(power, 0, 1);
         const float drained = esk_hold(sqrtf((float)(int)w.counts[0][n] * (1.0f / RAIN_STEPS)) - 1, 0, FLT_MAX),
                     steepness = w.steepness[n] * w.uplift[n];
-        const float lag = carving * power * (1.5f - w.erosion.hardness[n]) * (TRUNK_LAG * drained + 0.3f);
-        const float slant = 0.7071f + 0.2f * esk_cell_jitter(w.bits[n], ESK_CHANCE_SLANT);
+        const float lag = carving * power * (1.5f - w.erosion.hardness[n]) * (TRUNK_LAG * drained + 0.1f);
+        const float slant = 0.76f + 0.2f * esk_cell_jitter(w.bits[n], ESK_CHANCE_SLANT);
         const float steepest = esk_steepest_slope(0.02f + TRUNK_STEEPENING * steepness + w.catch_up[n],
-                                                  w.erosion.hardness[n], 1.5f * steepness, hold);
+                                                  w.erosion.hardness[n], w.patch.soil[n], 1.5f * steepness, hold);
         const float chance =
             (1 + 0.3f * esk_cell_jitter(w.bits[n], ESK_CHANCE_MOST)) * esk_hold(1 + 0.8f * hold * w.grain[n], 0.3f, 3);
         const float most = w.cell * steepest * chance / (1 + TRUNK_CONCAVITY * carving * hold * drained);
-        const float land = esk_hold(w.patch.drawn[n], 0, FLT_MAX),
-                    lift = lifting * steepness * w.cell * hold * w.uplift[n] * (1 + w.grain[n]);
-        w.growth.target[n] = land + esk_lift_within(lift, w.patch.ceiling[n] - land);
+        const float lift = lifting * steepness * w.cell * hold * w.uplift[n] * (1 + 0.3f * w.grain[n]);
+        w.growth.target[n] = w.shaped[n] + esk_lift_within(lift, w.patch.ceiling[n] - w.shaped[n]);
         w.growth.ease[0][n] = 1 / (1 + lag);
         w.growth.ease[1][n] = 1 / (1 + lag * slant);
         w.growth.most[0][n] = most;
@@ -300,8 +315,8 @@ esk_status esk_settle_trunks(const esk_erosion *erosion, const esk_land *patch, 
                        .reach = is_whole ? WHOLE_REACH : ESK_TRUNK_REACH,
                        .is_whole = is_whole};
     const size_t count = (size_t)work.count;
-    float **const planes[] = {&work.steepness, &work.mean_height, &work.grain,
-                              &work.uplift,    &work.catch_up,    &work.start};
+    float **const planes[] = {&work.shaped, &work.steepness, &work.mean_height, &work.grain,
+                              &work.uplift, &work.catch_up,  &work.start};
     uint32_t **const words[] = {&work.bits, &work.wide_receivers, &work.weights, &work.counts[0], &work.counts[1]};
     int *flats;
     ESK_TRY(esk_take_planes(planes, ESK_COUNT(planes), work.side, scratch, error));
@@ -325,5 +340,6 @@ esk_status esk_settle_trunks(const esk_erosion *erosion, const esk_land *patch, 
         settle_round(&work, flats);
     }
     classify_trunks(&work);
+    esk_gather_soil(erosion, patch, work.bits, ESK_MAX(work.margin, 1));
     return ESK_OK;
 }

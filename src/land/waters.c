@@ -6,7 +6,7 @@
 #include <string.h>
 
 /// How far a shore wanders on a level, against the change in depth across a parent cell. On the finest two it is less.
-#define SHORE_WANDER 0.16f
+#define SHORE_WANDER 0.28f
 
 /// The depth between four parents, which is negative beyond the shore. So a shore keeps its place within a cell, and
 /// refines into a curve. Dry ground that has no depth yet mirrors the deepest of them.
@@ -23,14 +23,18 @@ static float depth_between(const esk_land *parent, const int around[4], float wa
     return depth + wander * (deepest - shallowest);
 }
 
-/// Makes a child part of a lake in the four parents around it, or leaves it. A lake never spreads over ground that was
-/// drawn above it, nor towards a parent that is below it.
+/// Makes a child part of a lake in the four parents around it, or leaves it. A lake never spreads towards a parent that
+/// is below it, nor over ground that was drawn above it, except in a valley that it has drowned.
 static void mark_lake(const esk_erosion *erosion, const esk_land *parent, const esk_land *patch, const int around[4],
                       int n, uint32_t bits) {
-    float level = FLT_MAX, lowest = FLT_MAX;
+    float level = FLT_MAX, lowest = FLT_MAX, worn = 0;
     for (int k = 0; k < 4; k++) {
-        lowest = ESK_MIN(lowest, parent->surface[around[k]]);
-        level = parent->kind[around[k]] == ESK_GROUND_LAKE ? ESK_MIN(level, parent->surface[around[k]]) : level;
+        const int p = around[k];
+        lowest = ESK_MIN(lowest, parent->surface[p]);
+        if (parent->kind[p] == ESK_GROUND_LAKE) {
+            level = ESK_MIN(level, parent->surface[p]);
+            worn = ESK_MAX(worn, parent->drawn[p] - (parent->surface[p] - parent->depth[p]));
+        }
     }
     if (level == FLT_MAX)
         return;
@@ -38,10 +42,11 @@ static void mark_lake(const esk_erosion *erosion, const esk_land *parent, const 
     level = is_own ? parent->surface[around[0]] : level;
     const float wander =
         SHORE_WANDER * (float)ESK_MIN(erosion->level + 1, 3) / 3 * esk_cell_jitter(bits, ESK_CHANCE_LEAST);
-    const float drawn = level - patch->drawn[n], inherited = depth_between(parent, around, wander);
+    const float drawn = level - patch->drawn[n] + worn * (1 - erosion->lake_mark[n]),
+                inherited = depth_between(parent, around, wander);
     const float marked = inherited + erosion->lake_mark[n] * (drawn - inherited), depth = ESK_MIN(marked, drawn);
     if (depth <= 0 || (!is_own && level != lowest)) {
-        patch->depth[n] = ESK_MIN(depth, -ESK_LEAST_LAKE_DEPTH);
+        patch->depth[n] = ESK_MIN(-fabsf(depth), -ESK_LEAST_LAKE_DEPTH);
         return;
     }
     patch->kind[n] = ESK_GROUND_LAKE;

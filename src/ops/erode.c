@@ -2,6 +2,7 @@
 #include "ops/erosion.h"
 
 #include "base/maths.h"
+#include "ops/fractals.h"
 
 /// In an endless world, the largest valleys are carved on this level at most.
 #define ENDLESS_CARVING_LEVEL 6
@@ -206,13 +207,21 @@ static esk_status find_eroded_share(const esk_call *call, const esk_eroded *erod
     return ESK_OK;
 }
 
+/// Simplex noise, since the octaves of Perlin's line up into a weave.
+static esk_status add_walker_noise(const esk_call *call, const esk_eroded *eroded, esk_value *noise) {
+    esk_noise_settings settings = esk_usual_noise(1.5 * eroded->cell, 1, eroded->key);
+    settings.form.kind = ESK_NOISE_SIMPLEX;
+    settings.lacunarity = 3.1;
+    settings.persistence = 0.33;
+    for (double next = settings.wavelength / settings.lacunarity; next > WALKER_SCALE; next /= settings.lacunarity)
+        settings.octave_count++;
+    return esk_add_noise(call, &settings, noise);
+}
+
 /// Adds detail finer than a cell, and fades to the drawn land.
 static esk_status finish_fields(const esk_call *call, const esk_eroded *eroded, esk_value *fields) {
     esk_value *height = &fields[ESK_SURFACE_HEIGHT], *water = &fields[ESK_SURFACE_WATER], detail, share;
-    int octaves = 1;
-    while (octaves < 12 && eroded->cell > WALKER_SCALE * (1 << octaves))
-        octaves++;
-    ESK_TRY(esk_plain_noise(call, eroded->cell, octaves, eroded->key, &detail));
+    ESK_TRY(add_walker_noise(call, eroded, &detail));
     ESK_TRY(esk_apply_2(call, ESK_FORMULA_MULTIPLY, detail, fields[ESK_SURFACE_ROUGHNESS], &detail));
     ESK_TRY(esk_apply_2(call, ESK_FORMULA_ADD, *height, detail, height));
     ESK_TRY(find_eroded_share(call, eroded, &share));

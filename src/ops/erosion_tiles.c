@@ -81,7 +81,9 @@ static esk_status read_inputs(const erosion_order *order, const esk_work *work, 
                                     {0, ESK_MOST_RAINFALL, 1},
                                     {0, 1, 0}};
     esk_grid lattice = lattice_of(order->eroded, order->level, patch);
-    for (int input = 0; input < ESK_EROSION_INPUTS;) {
+    // A surface on the top level has gathered its heights already.
+    const bool has_heights = order->is_surface && order->level == order->eroded->top_level;
+    for (int input = has_heights ? ESK_EROSION_HARDNESS : ESK_EROSION_HEIGHTS; input < ESK_EROSION_INPUTS;) {
         esk_target targets[ESK_EROSION_INPUTS];
         size_t count = 0;
         lattice.detail = detail_of_input(order, work, input);
@@ -130,8 +132,8 @@ static bool is_out_of_reach(const esk_eroded *eroded, int axis, int64_t index) {
 
 static void fill_with_outside(const esk_land *patch) {
     const size_t count = (size_t)patch->side * (size_t)patch->side;
-    float *const planes[] = {patch->surface, patch->drawn,   patch->flow, patch->plain,
-                             patch->depth,   patch->ceiling, patch->cover};
+    float *const planes[] = {patch->surface, patch->drawn,   patch->flow,  patch->plain,
+                             patch->depth,   patch->ceiling, patch->cover, patch->soil};
     for (size_t k = 0; k < ESK_COUNT(planes); k++)
         memset(planes[k], 0, count * sizeof *planes[k]);
     memset(patch->kind, ESK_GROUND_OUTSIDE, count);

@@ -1,5 +1,6 @@
 // Formulas as parts of a recipe: folded in doubles when all their operands are numbers, and otherwise nodes that run
 // the kernels in pointwise.h. The folds here keep to the edge cases defined there.
+#include "base/blends.h"
 #include "ops/formula_bounds.h"
 #include "ops/op.h"
 
@@ -28,7 +29,7 @@ static const formula_facts formula_table[ESK_FORMULA_COUNT] = {
 
 static double fold_smoothstep(double low, double high, double value) {
     const double t = low == high ? value >= low : esk_clamp((value - low) / (high - low), 0, 1);
-    return t * t * (3 - 2 * t);
+    return esk_ease(t);
 }
 
 static double fold_terrace(double value, double size, double riser) {

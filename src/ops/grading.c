@@ -1,4 +1,5 @@
 // Cuttings and embankments: the ground held between two slopes that rise and fall from the edge of a road or a pad.
+#include "base/blends.h"
 #include "base/maths.h"
 #include "ops/nearby.h"
 #include "places/road_shape.h"
@@ -37,7 +38,7 @@ static esk_status grade_tile_packet(void *context, const esk_tile_packet *part, 
         const double deepest = water[n] > values[n] && distances[n] > 0 ? 0 : reach;
         const double change = esk_clamp(gap - esk_clamp(gap, -room, room), -reach, deepest);
         const double t = esk_clamp(2 - 2 * distances[n] / reach, 0, 1);
-        values[n] = (float)(values[n] + change * job->share * t * t * (3 - 2 * t));
+        values[n] = (float)(values[n] + change * job->share * esk_ease(t));
     }
     return ESK_OK;
 }

@@ -1,5 +1,6 @@
 #include "ops/lattice.h"
 
+#include "base/blends.h"
 #include "base/maths.h"
 #include "graph/cache.h"
 #include "graph/evaluate.h"
@@ -73,34 +74,26 @@ static inline lattice_place place_on_lattice(const lattice_view *view, double co
     return (lattice_place){(whole - cell) / LATTICE_TILE_CELLS, cell, cells - (double)whole};
 }
 
-typedef struct spline_weights {
-    double of[4];
-} spline_weights;
-
-static inline spline_weights weigh_nodes(const lattice_view *view, double t) {
-    const double s = 1 - t;
-    if (view->lattice->filter->interpolates)
-        return (spline_weights){
-            {-0.5 * t * s * s, 1 + t * t * (1.5 * t - 2.5), 1 + s * s * (1.5 * s - 2.5), -0.5 * s * t * t}};
-    return (spline_weights){{s * s * s * (1.0 / 6), 2.0 / 3 + t * t * (0.5 * t - 1), 2.0 / 3 + s * s * (0.5 * s - 1),
-                             t * t * t * (1.0 / 6)}};
+static inline esk_spline_weights weigh_nodes(const lattice_view *view, double t) {
+    return view->lattice->filter->interpolates ? esk_catmull_rom(t) : esk_b_spline(t);
 }
 
 // Grids and points both blend along x and then along y, through these two, and so get the same bits.
 
-static inline double blend_along_row(const spline_weights *x, const float *nodes) {
-    return (x->of[0] * nodes[0] + x->of[1] * nodes[1]) + (x->of[2] * nodes[2] + x->of[3] * nodes[3]);
+static inline double blend_along_row(const esk_spline_weights *x, const float *nodes) {
+    return esk_spline(x, nodes[0], nodes[1], nodes[2], nodes[3]);
 }
 
-static inline float blend_rows(const spline_weights *y, double a, double b, double c, double d, esk_interval limits) {
-    return (float)esk_clamp((y->of[0] * a + y->of[1] * b) + (y->of[2] * c + y->of[3] * d), limits.low, limits.high);
+static inline float blend_rows(const esk_spline_weights *y, double a, double b, double c, double d,
+                               esk_interval limits) {
+    return (float)esk_clamp(esk_spline(y, a, b, c, d), limits.low, limits.high);
 }
 
 /// The columns or the rows of a grid block.
 typedef struct lattice_axis {
     int count;
     lattice_place places[ESK_MAX_BLOCK_SIDE];
-    spline_weights weights[ESK_MAX_BLOCK_SIDE];
+    esk_spline_weights weights[ESK_MAX_BLOCK_SIDE];
     int first, end; ///< The run of them that lies in the present tile.
 } lattice_axis;
 
@@ -164,7 +157,7 @@ static esk_status sample_lattice_grid(lattice_view *view, const esk_step *step, 
 }
 
 static float sample_lattice_point(const lattice_view *view, const float *nodes, lattice_place x, lattice_place y) {
-    const spline_weights across = weigh_nodes(view, x.share), up = weigh_nodes(view, y.share);
+    const esk_spline_weights across = weigh_nodes(view, x.share), up = weigh_nodes(view, y.share);
     double rows[4];
     for (int k = 0; k < 4; k++)
         rows[k] = blend_along_row(&across, &nodes[(y.cell + k) * LATTICE_TILE_NODES + x.cell]);

@@ -1,4 +1,5 @@
 // Stamping: a copy of a field at each of a set of points, as a texture is bombed (Glanville, 2004).
+#include "base/blends.h"
 #include "base/maths.h"
 #include "graph/evaluate.h"
 #include "ops/drawn.h"
@@ -66,7 +67,7 @@ static esk_status place_stamp(void *context, const esk_segment *point) {
             esk_clamp((stamp->radius - sqrt(x * x + y * y) / size) / ESK_MAX(stamp->falloff, DBL_MIN), 0, 1);
         batch->x[batch->count] = (x * cosine + y * sine) / size;
         batch->y[batch->count] = (y * cosine - x * sine) / size;
-        batch->weights[batch->count] = (float)(size * t * t * (3 - 2 * t));
+        batch->weights[batch->count] = (float)(size * esk_ease(t));
         batch->samples[batch->count++] = part->first + n;
     }
     return ESK_OK;

@@ -2,6 +2,7 @@
 //
 // Heights are remapped bed by bed, after the layered terrain of Benes and Forsbach (2001): in each, soft rock wears
 // back to a hollow slope under a hard cap, which stands as a cliff.
+#include "base/blends.h"
 #include "ops/fractals.h"
 
 #include "base/maths.h"
@@ -44,7 +45,7 @@ static inline float weather_bed(const strata_data *strata, float height) {
 
     const float hardness = bed_number(strata->key, bed, 1), t = (level - base) / size;
     const float cap = ESK_MAX(1 - (1 - t) / (0.3f - 0.15f * hardness), 0), cliff = 0.25f + 0.45f * hardness;
-    const float risen = (1 - cliff) * t * t + cliff * cap * cap * (3 - 2 * cap);
+    const float risen = (1 - cliff) * t * t + cliff * (float)esk_ease(cap);
     const float results[STRATA_OUTPUTS] = {[STRATA_CHANGE] = (risen - t) * size * strata->thickness,
                                            [STRATA_BED] = 2 * bed_number(strata->key, bed, 2) - 1,
                                            [STRATA_CLIFF] = ESK_MAX(ESK_MIN(4 * cap * (1 - cap), 1), 0)};

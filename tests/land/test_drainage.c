@@ -48,7 +48,7 @@ static esk_land drawn_patch(fixture *f, int level, int64_t i0, int64_t j0, int s
     assert_int_equal(esk_sample_grid(world, "height", &grid, patch.drawn, NULL), ESK_OK);
     esk_world_destroy(world);
     *erosion = (esk_erosion){.cell = cell,
-                             .level = level,
+                             .level = level + 4, // High enough for soil to shift.
                              .guiding = level + f->guiding,
                              .key = 7,
                              .hardness = f->half,

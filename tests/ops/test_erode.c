@@ -250,6 +250,59 @@ TEST(where_the_strength_is_zero_the_land_is_as_drawn) {
     esk_world_destroy(world);
 }
 
+TEST(slopes_run_on_for_several_cells) {
+    enum { SIDE = 300 };
+    esk_world *world = make_world("extent = 8km; land = erode(900 + 0.15 * x, 10m)", NULL);
+    const esk_grid grid = square_grid(-SIDE / 2, -SIDE / 2, SIDE, 10);
+    float *height = sample_grid(world, "land", &grid);
+    double rises = 0, bends = 0;
+    for (int j = 0; j < SIDE; j++) {
+        for (int n = j * SIDE + 2; n < (j + 1) * SIDE; n++) {
+            rises += fabsf(height[n] - height[n - 1]);
+            bends += fabsf(height[n] - 2 * height[n - 1] + height[n - 2]);
+        }
+    }
+    assert_true(bends < 0.45 * rises);
+    free(height);
+    esk_world_destroy(world);
+}
+
+TEST(a_long_smooth_ridge_parts_into_peaks_and_cols) {
+    enum { SIDE = 300 };
+    esk_world *world =
+        make_world("extent = 16km; land = erode(100 + (900 + 0.005 * x) * smoothstep(7km, 0, abs(y)), 40m)", NULL);
+    const esk_grid grid = square_grid(-SIDE / 2, -SIDE / 2, SIDE, 40);
+    float *height = sample_grid(world, "land", &grid), peak = 0, col = INFINITY;
+    for (int i = 0; i < SIDE; i++) {
+        float skyline = 0;
+        for (int j = 0; j < SIDE; j++)
+            skyline = fmaxf(skyline, height[j * SIDE + i]);
+        peak = fmaxf(peak, skyline), col = fminf(col, skyline);
+    }
+    assert_near(peak, 1000, 100);
+    assert_true(col < 0.82f * peak);
+    free(height);
+    esk_world_destroy(world);
+}
+
+TEST(a_round_basins_lake_has_bays) {
+    enum { SIDE = 240 };
+    esk_world *world =
+        make_world("extent = 4km; land = erode(200 + 0.02 * x - 150 * smoothstep(0, 0.6, radial(1km)), 10m)", NULL);
+    const esk_grid grid = square_grid(-SIDE / 2, -SIDE / 2, SIDE, 10);
+    float *water = sample_grid(world, "land.water", &grid), *height = sample_grid(world, "land", &grid);
+    const float level = sample_at(world, "land.water", 0, 0, 0);
+    int area = 0, ends = 0;
+    for (int n = 0, was_wet = 0; n < SIDE * SIDE; n++) {
+        const int is_wet = water[n] == level && height[n] < level;
+        area += is_wet, ends += is_wet != was_wet;
+        was_wet = is_wet;
+    }
+    assert_true(ends > 1.12 * 4 * sqrt(area / 3.14159)); // Each row that crosses a circle has two ends.
+    free(water), free(height);
+    esk_world_destroy(world);
+}
+
 static double ring_area(const esk_feature *lake) {
     double twice = 0;
     for (size_t ring = 0, k = 0; ring < lake->ring_count; ring++, k++)
@@ -409,6 +462,9 @@ int main(void) {
         cmocka_unit_test(strata_stand_as_cliffs_with_benches_between),
         cmocka_unit_test(the_coast_and_the_summit_stay_as_drawn_and_valleys_are_cut),
         cmocka_unit_test(where_the_strength_is_zero_the_land_is_as_drawn),
+        cmocka_unit_test(slopes_run_on_for_several_cells),
+        cmocka_unit_test(a_round_basins_lake_has_bays),
+        cmocka_unit_test(a_long_smooth_ridge_parts_into_peaks_and_cols),
         cmocka_unit_test(a_deep_basin_holds_a_lake_and_a_shallow_one_only_if_marked),
         cmocka_unit_test(the_ground_has_detail_finer_than_a_cell),
         cmocka_unit_test(failing_any_allocation_is_an_error_and_leaks_nothing),

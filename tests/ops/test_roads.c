@@ -170,13 +170,22 @@ TEST(roads_keep_their_grade_stay_dry_and_meet_only_at_junctions) {
 }
 
 TEST(a_gate_beside_a_steep_stream_is_high_enough_to_bridge_it) {
-    char text[600];
-    (void)snprintf(text, sizeof text, "seed = 113; extent = 3km; %s%s", lands[2], NETWORK);
-    esk_world *world = make_world(text, NULL);
-    const network made = {world, NULL,
-                          find_features(world, "roads", (esk_interval){180, 260}, (esk_interval){-550, -470}, 0)};
-    assert_true(check_surfaces(made, 0.09) > 0);
-    destroy_network(made);
+    esk_world *world = make_world("seed = 184; extent = 3km; hills = 200m + 110m * perlin(1500m, 3)\n"
+                                  "across = abs(perlin(700m)); land = hills - smoothstep(0.012, 0, across)\n"
+                                  "water = select(across < 0.006, hills - 0.5m, 0)" NETWORK,
+                                  NULL);
+    esk_features *roads = find_features(world, "roads", (esk_interval){-580, -570}, (esk_interval){-910, -900}, 0);
+    double clearance = INFINITY;
+    for (size_t n = 0; n < esk_feature_count(roads); n++) {
+        const esk_feature *road = esk_feature_at(roads, n);
+        for (size_t k = 1; k < road->vertex_count; k++) {
+            const esk_vertex at = esk_vertex_between(road->vertices[k - 1], road->vertices[k], 0.5);
+            clearance = fmin(clearance, at.z - sample_at(world, "water", at.x, at.y, 0));
+        }
+    }
+    assert_true(clearance > 0.3 && clearance < 2);
+    esk_features_destroy(roads);
+    esk_world_destroy(world);
 }
 
 TEST(settlements_seek_level_ground_by_the_water_and_suit_it) {
