@@ -5,7 +5,8 @@
 
 #include "land/passes.h"
 
-/// About how many cells lie between peaks. An endless world's cells are larger, and its halos have less room.
+/// How many cells a cone reaches, which is a little more than lie between peaks.
+/// An endless world's cells are larger, and its halos have less room.
 #define ESK_WHOLE_PEAK_SPACING 12
 #define ESK_ENDLESS_PEAK_SPACING 6
 

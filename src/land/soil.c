@@ -50,7 +50,7 @@ ESK_WIDE(hide_gullies, soil_work, s) {
         const float levels = esk_hold(2 - 2 * hardness - esk_hold(w.steepness[n], 0, 1) + w.patch.soil[n], -2, 4);
         const float hidden = hold * esk_hold(0.5f + 0.3f * (levels - (float)w.erosion.level), 0, 0.95f);
         const float per_head = 1 / esk_hold(bare_head * roughly_two_to(levels), 0, river), flow = w.patch.flow[n];
-        const float dry = (w.patch.kind[n] < ESK_GROUND_LAKE) & (flow < w.erosion.river_flow) ? 1 : 0;
+        const float dry = ((w.patch.kind[n] < ESK_GROUND_LAKE) & (flow < w.erosion.river_flow)) ? 1 : 0;
         // Channels sweep away what lies beside them, and hold their own beds still.
         const float left = dry * esk_hold(1.5f - 2.2f * w.channel[n] * per_head, 0, 1),
                     loose = dry * hold * esk_hold(2 - 2 * flow * per_head * per_head, 0, 1);

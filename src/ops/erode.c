@@ -213,7 +213,7 @@ static esk_status add_walker_noise(const esk_call *call, const esk_eroded *erode
     settings.form.kind = ESK_NOISE_SIMPLEX;
     settings.lacunarity = 3.1;
     settings.persistence = 0.33;
-    for (double next = settings.wavelength / settings.lacunarity; next > WALKER_SCALE; next /= settings.lacunarity)
+    while (settings.wavelength > WALKER_SCALE * esk_pow(settings.lacunarity, settings.octave_count))
         settings.octave_count++;
     return esk_add_noise(call, &settings, noise);
 }
