@@ -1,11 +1,12 @@
 // The recipe's text: a plain text area, over a copy that has colours, line numbers and the mark of a mistake.
 
 import { make } from "./elements.js";
+import { History } from "./history.js";
 
 /** It takes every character, and never backs up further than one word. */
 const TOKEN = new RegExp([
     "(?<comment>#.*)",
-    '(?<string>"[^"]*"?)',
+    `(?<string>"[^"]*"?|'[^']*'?)`,
     "(?<number>\\d[\\w.]*%?)",
     "(?<op>\\w+(?=\\())",
     "(?<argument>\\w+:)",
@@ -29,9 +30,24 @@ function paintLine(line, culprit, isColored) {
     return painted;
 }
 
+/**
+ * -1 for the keys that undo, 1 for those that redo, and otherwise 0. With another alphabet, a key goes by its place.
+ * @param {KeyboardEvent} event
+ */
+function wayOf({ key = "", code, ctrlKey, metaKey, altKey, shiftKey }) {
+    const letter = /^[ -~]$/.test(key) ? `Key${key.toUpperCase()}` : code;
+    if (altKey || !(ctrlKey || metaKey))
+        return 0;
+    if (letter === "KeyZ")
+        return shiftKey ? 1 : -1;
+    return letter === "KeyY" && ctrlKey ? 1 : 0;
+}
+
 export class Editor {
     #area;
     #painted;
+    #onEdit;
+    #history = new History("");
     /** @type {{line: number, column: number} | null} */
     #mistake = null;
 
@@ -39,9 +55,19 @@ export class Editor {
     constructor(area, painted, onEdit) {
         this.#area = area;
         this.#painted = painted;
-        area.addEventListener("input", () => {
-            this.mark(null);
+        this.#onEdit = onEdit;
+        area.addEventListener("input", (event) => {
+            this.#record(event instanceof InputEvent ? event.inputType : "input");
             onEdit();
+        });
+        area.addEventListener("beforeinput", (event) => {
+            if (event.inputType.startsWith("history"))
+                this.#travel(event, event.inputType === "historyUndo" ? -1 : 1);
+        });
+        document.addEventListener("keydown", (event) => {
+            const way = wayOf(event);
+            if (way)
+                this.#travel(event, way);
         });
         area.addEventListener("scroll", () => area.scrollTo(0, 0));
     }
@@ -50,9 +76,41 @@ export class Editor {
         return this.#area.value;
     }
 
-    set text(text) {
+    /**
+     * Starts afresh, with nothing to undo.
+     * @param {string} text
+     */
+    open(text) {
         this.#area.value = text;
+        this.#history = new History(this.text);
         this.mark(null);
+    }
+
+    /**
+     * Changes the text in a way that can be undone.
+     * @param {string} text @param {string} cause
+     */
+    rewrite(text, cause) {
+        this.#area.value = text;
+        this.#record(cause);
+    }
+
+    /** @param {string} cause */
+    #record(cause) {
+        this.#history.record({ text: this.text, caret: this.#area.selectionEnd }, cause);
+        this.mark(null);
+    }
+
+    /** @param {Event} event @param {-1 | 1} way */
+    #travel(event, way) {
+        event.preventDefault();
+        const draft = this.#history.go(way);
+        if (!draft)
+            return;
+        this.#area.value = draft.text;
+        this.#area.setSelectionRange(draft.caret, draft.caret);
+        this.mark(null);
+        this.#onEdit();
     }
 
     /** The word that the caret is in or beside. */

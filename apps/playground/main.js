@@ -29,6 +29,8 @@ class Playground {
     #layer;
     /** What was wrong with the link. It stays, and so does the link, until the user does something. */
     #linkTrouble = "";
+    /** Whether the last change came from the seed's box, which must then be left as the user has it. */
+    #isSeedTyped = false;
     #typingTimer = 0;
     #addressTimer = 0;
     #esker;
@@ -87,7 +89,7 @@ class Playground {
         if (fragment !== location.hash.slice(1))
             return;
         this.#layer = link.layer;
-        this.#editor.text = link.text;
+        this.#editor.open(link.text);
         this.#showSliders();
         this.#show(link.view ?? "home");
         troubleLine.textContent = this.#linkTrouble = trouble;
@@ -107,6 +109,7 @@ class Playground {
     }
 
     #type() {
+        this.#isSeedTyped = false;
         clearTimeout(this.#typingTimer);
         this.#typingTimer = setTimeout(() => {
             this.#showSliders();
@@ -115,6 +118,7 @@ class Playground {
     }
 
     #typeSeed() {
+        this.#isSeedTyped = true;
         const digits = seedBox.value.trim(), isSeed = /^\d+$/.test(digits) && BigInt(digits) < 2n ** 64n;
         seedBox.setCustomValidity(isSeed ? "" : "A seed is a whole number from 0 to 18446744073709551615.");
         seedBox.title = seedBox.validationMessage;
@@ -126,7 +130,7 @@ class Playground {
     #setLine(name, value) {
         const text = this.#ifParsed((recipe) => this.#esker.setLine(recipe, name, value));
         if (text !== undefined)
-            this.#editor.text = text;
+            this.#editor.rewrite(text, `set ${name}`);
         this.#show();
     }
 
@@ -172,7 +176,7 @@ class Playground {
         this.#opened = opened;
         troubleLine.textContent = this.#linkTrouble;
         showLayers(opened.layerNames, opened.layer);
-        if (document.activeElement !== seedBox) {
+        if (document.activeElement !== seedBox || !this.#isSeedTyped) {
             seedBox.value = `${opened.seed}`;
             seedBox.setCustomValidity("");
         }

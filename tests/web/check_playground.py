@@ -123,6 +123,23 @@ class Playground(unittest.TestCase):
         self.browser.call("Input.insertText", text=PLAIN)
         self.wait_for_color(0.14, GREEN)
 
+    def test_typing_and_sliding_are_undone_and_redone_in_turn(self):
+        def press_z(modifiers):
+            self.browser.call("Input.dispatchKeyEvent", type="keyDown", key="z", code="KeyZ", modifiers=modifiers)
+            return self.browser.value("recipe.value")
+        control, shift = 2, 8
+        self.go(link_to(HALVES))
+        self.browser.value("recipe.focus(), recipe.setSelectionRange(0, 0)")
+        self.browser.call("Input.insertText", text="# mine\n")
+        self.browser.value("document.getElementById('slider-edge').focus()")
+        self.enter("slider-edge", "200")
+        typed = "# mine\n" + HALVES
+        self.wait_for_color(0.14, BLUE)
+        self.assertEqual([press_z(control) for _ in range(3)], [typed, HALVES, HALVES])
+        self.wait_for_color(0.14, ORANGE)
+        self.assertEqual(self.browser.value("document.getElementById('slider-edge').value"), "100")
+        self.assertEqual([press_z(control | shift) for _ in range(2)], [typed, typed.replace("100m", "200m")])
+
     def test_going_back_from_a_preset_finds_the_edited_recipe(self):
         self.go(link_to(HALVES))
         self.enter("recipe", PLAIN)
