@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import pathlib
 import pickle
+import shutil
 import signal
 import threading
 import unittest
@@ -40,6 +41,34 @@ class Worlds(Case):
         self.assertEqual(world.derive("x"), esker.World("x"))
         self.assertNotEqual(world.derive(seed=5), world)
 
+    def test_the_later_seed_wins_however_it_is_given_and_in_a_pickle_too(self):
+        world = esker.World(LAND, seed=4).derive(set={"seed": 5})
+        self.assertEqual([pickle.loads(pickle.dumps(each)).seed for each in (world, world.derive(seed=6))], [5, 6])
+
+    def test_a_file_keeps_its_oblong_cells_where_it_can(self):
+        heights = numpy.random.default_rng(1).integers(0, 99, (5, 7))
+        numpy.savetxt("land.asc", heights, "%d", comments="",
+                      header="ncols 7\nnrows 5\nxllcorner 0\nyllcorner 0\ndx 30\ndy 20")
+        window = pickle.loads(pickle.dumps(esker.World.open("land.asc").window()))
+        self.assertEqual((window.size, window.step, window.y_step), ((7, 5), 30, 20))
+        assert_array_equal(window.sample()[::-1], heights)
+        assert_array_equal(window.world.sample("height", window.x, window.y[:, None])[::-1], heights)
+        os.mkdir("ours"), os.mkdir("theirs")
+        window.bake("ours/land.tif")
+        self.command("bake", "land.asc", "-o", "theirs/land.tif")
+        self.assert_same_files("ours", "theirs")
+
+        square = window.world.window(step=20)
+        self.assertEqual(square.y_step, 20)
+        assert_array_equal(window.mesh().positions, square.mesh().positions)
+        assert_array_equal(window.map(), square.map())
+        self.assertEqual(window.stats().mean, square.stats().mean)
+        self.assertEqual(window.figures("mean"), square.figures("mean"))
+        self.assertEqual(window.ground().height(3, 4), square.ground().height(3, 4))
+        for baked in (window.bake_maps("map.png"), window.bake_meshes("land.obj"),
+                      window.bake("{seed}.npy", batch=esker.Batch([1]))):
+            self.assertEqual((baked.window.size, baked.window.y_step), (square.size, 20))
+
     def test_an_elevation_file_is_a_world_whose_arguments_can_be_set(self):
         window = esker.World(LAND).window((9, 7), 3, (-12, -9))
         window.bake("land.npy")
@@ -52,6 +81,17 @@ class Worlds(Case):
         gc.collect()
         child.window(8, 1).sample()
         self.assertTrue(os.listdir("tiles"))
+
+    def test_a_cache_that_loses_tiles_warns_once_and_changes_no_result(self):
+        text = "blur(perlin(wavelength: 9), radius: 3, cell: 1)"
+        world = esker.World(text, cache="tiles").derive(seed=2)
+        shutil.rmtree("tiles")
+        pathlib.Path("tiles").touch()
+        with self.assertWarnsRegex(esker.Notice, "not every tile was kept") as caught:
+            heights = world.window(8, 1).sample()
+        self.assertEqual(caught.filename, __file__)
+        assert_array_equal(heights, esker.World(text, seed=2).window(8, 1).sample())
+        world.derive(seed=3).sample("height", 0, 0)
 
 
 class Sampling(Case):
@@ -85,6 +125,16 @@ class Sampling(Case):
             self.assertRaisesRegex(esker.ArgumentError, r"shape \(4, 5\)", window.sample, out=unfit)
 
 
+class Lengths(Case):
+    def test_a_length_may_have_a_unit(self):
+        world, space = esker.World(LAND), esker.Space()
+        self.assertEqual(world.nearest("trees", "1km", "-2km").ids, world.nearest("trees", 1000, -2000).ids)
+        for shape in (esker.Collider.sphere("50cm"), esker.Collider.capsule("50cm", "1km"),
+                      esker.Collider.box("50cm", 1, "2m")):
+            space.add(shape, nearness="1cm")
+        numpy.testing.assert_allclose([gap for _, gap in space.nearest((2, 0, 0), "1km", count=3)], [1.5] * 3)
+
+
 class Failures(Case):
     def test_a_mistake_has_its_place_even_in_another_process(self):
         with self.assertRaises(ValueError) as caught:
@@ -110,6 +160,10 @@ class Failures(Case):
             (esker.ArgumentError, "height", lambda: window.sample("heigth")),
             (esker.ArgumentError, "1e", lambda: world.sample("height", 2e9, 0)),
             (esker.ArgumentError, "unreal, unity", lambda: window.bake("out", target="unreel")),
+            (TypeError, "not None", lambda: world.sample("height", 1, None, 3)),
+            (esker.ArgumentError, "saved as .png", lambda: window.map().save("map.jpg")),
+            (TypeError, "body must be a whole number", lambda: esker.Space().move([1.0], (0, 0, 0))),
+            (TypeError, "must be a World", lambda: esker.Space("island")),
             (esker.WriteError, "space", lambda: window.bake("/dev/full")),
             (esker.LimitError, "limit", lambda: world.window(5000, 1).stats()),
             (MemoryError, "limit", lambda: esker.World(LAND, memory_limit=1000)),

@@ -212,5 +212,5 @@ def bake_files(function: Any, asked: Window, window: Window, request: Any, batch
     if window.size != asked.size and (asked._request.size or asked._request.step and window.world.extent):
         notices.append(f"the target does not take {asked.size} samples, so the window grew to {window.size}")
     for notice in notices:
-        warnings.warn(notice, Notice, stacklevel=3)
+        warnings.warn(notice, Notice, stacklevel=4)
     return baked

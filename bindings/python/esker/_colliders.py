@@ -10,7 +10,7 @@ import numpy
 from numpy.typing import ArrayLike
 
 from . import _c as c
-from ._arguments import rows, several
+from ._arguments import Length, metres, rows, several
 from ._calls import Handle, call, pointer
 from ._errors import ArgumentError
 
@@ -23,17 +23,19 @@ class Collider:
         self._value, self._reach = value, reach
 
     @classmethod
-    def sphere(cls, radius: float) -> Collider:
-        return cls(c.esk_sphere_collider(radius), radius)
+    def sphere(cls, radius: Length) -> Collider:
+        return cls(c.esk_sphere_collider(metres(radius)), metres(radius))
 
     @classmethod
-    def capsule(cls, radius: float, half_length: float) -> Collider:
+    def capsule(cls, radius: Length, half_length: Length) -> Collider:
         """Along z, with the centres of its ends at -half_length and half_length."""
-        return cls(c.esk_capsule_collider(radius, half_length), radius + half_length)
+        lengths = metres(radius), metres(half_length)
+        return cls(c.esk_capsule_collider(*lengths), sum(lengths))
 
     @classmethod
-    def box(cls, half_x: float, half_y: float, half_z: float) -> Collider:
-        return cls(c.esk_box_collider(half_x, half_y, half_z), math.hypot(half_x, half_y, half_z))
+    def box(cls, half_x: Length, half_y: Length, half_z: Length) -> Collider:
+        halves = metres(half_x), metres(half_y), metres(half_z)
+        return cls(c.esk_box_collider(*halves), math.hypot(*halves))
 
     @classmethod
     def hull(cls, points: ArrayLike) -> Collider:

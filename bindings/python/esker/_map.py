@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import struct
 import zlib
 from collections.abc import Sequence
@@ -34,6 +35,8 @@ class Map:
 
     def save(self, path: Path) -> None:
         """Writes a PNG."""
+        if os.path.splitext(os.fsdecode(path))[1].lower() not in (".png", ""):
+            raise ArgumentError(f"cannot write '{os.fsdecode(path)}': a map is saved as .png")
         pixels = self._checked_pixels()
         call(c.esk_write_picture, c_path(path), pixels.shape[1], pixels.shape[0], pointer(pixels, ctypes.c_uint8))
 

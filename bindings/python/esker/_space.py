@@ -94,6 +94,14 @@ def body_of(body: int) -> int:
     return whole(body, "a body", 1, MAX_UINT64)
 
 
+def bodies_of(bodies: ArrayLike) -> Bodies:
+    """A float would lose a body's low bits, and so name another."""
+    if isinstance(bodies, numpy.ndarray) and bodies.dtype.kind in "iu":
+        return numpy.array(bodies, numpy.uint64, order="C")
+    given = numpy.array(bodies, object)
+    return numpy.array([body_of(body) for body in given.flat], numpy.uint64).reshape(given.shape)
+
+
 def filter_of(mask: int, ignore: Sequence[int]) -> Any:
     if len(ignore) > 2:
         raise ArgumentError(f"a query can ignore two bodies, not {len(ignore)}; leave more out by their groups")
@@ -122,6 +130,8 @@ class Space:
         self._pairs = numpy.empty(0, PAIR)
         call(c.esk_space_create, c.ESK_SPACE_OPTIONS_DEFAULT(threads=whole(threads, "threads")), self._own.value)
         if world is not None:
+            if not hasattr(type(world), "_handle"):
+                raise TypeError(f"a space's world must be a World, not {type(world).__name__}")
             options = c.ESK_SCENERY_OPTIONS_DEFAULT(ground_step=metres(ground_step),
                                                     groups=whole(scenery, "scenery", 0, MAX_UINT32))
             self._scenery = Handle(c.esk_scenery_destroy, self._own, world._handle)
@@ -135,12 +145,12 @@ class Space:
             yield self._own
 
     def add(self, collider: Collider, position: ArrayLike = (0, 0, 0), rotation: ArrayLike = UNTURNED, *,
-            is_static: bool = False, groups: int = 1, mask: int = ALL_GROUPS, nearness: float = 0,
+            is_static: bool = False, groups: int = 1, mask: int = ALL_GROUPS, nearness: Length = 0,
             user: int = 0) -> int:
         """Returns the new body. Two pair if each has a group in the other's mask, and they are not both static."""
         posed, body = collider._posed(position, rotation), ctypes.c_uint64()
         options = c.ESK_BODY_OPTIONS_DEFAULT(
-            collider=posed.collider, pose=posed.pose, is_static=is_static, nearness=nearness,
+            collider=posed.collider, pose=posed.pose, is_static=is_static, nearness=metres(nearness),
             groups=whole(groups, "groups", 0, MAX_UINT32), mask=whole(mask, "mask", 0, MAX_UINT32),
             user=whole(user, "user", 0, MAX_UINT64))
         with self._turn() as space:
@@ -153,7 +163,7 @@ class Space:
 
     def move(self, bodies: ArrayLike, position: ArrayLike, rotation: ArrayLike = UNTURNED) -> None:
         """Gives a body, or each of many, a new position and rotation."""
-        moved = numpy.array(bodies, numpy.uint64, order="C")
+        moved = bodies_of(bodies)
         poses = numpy.empty(moved.shape, POSE)
         poses["position"], poses["rotation"] = rows(position, "position"), rows(rotation, "rotation", 4)
         with self._turn() as space:
@@ -252,11 +262,11 @@ class Space:
                 if count.value <= len(bodies):
                     return bodies[:count.value]
 
-    def nearest(self, position: ArrayLike, radius: float, *, count: int = 1, mask: int = ALL_GROUPS,
+    def nearest(self, position: ArrayLike, radius: Length, *, count: int = 1, mask: int = ALL_GROUPS,
                 ignore: Sequence[int] = ()) -> list[tuple[int, float]]:
         """Up to `count` bodies within `radius`, the nearest first, each with the distance to its surface."""
         with self._turn() as space:
-            zone, total = self._load_around(position, radius), ctypes.c_size_t()
+            zone, total = self._load_around(position, metres(radius)), ctypes.c_size_t()
             found = (c.esk_neighbour * min(whole(count, "count"), c.esk_space_describe(space).bodies))()
             call(c.esk_space_nearest, space, zone, filter_of(mask, ignore), found, len(found), total)
         return [(each.body, each.distance) for each in found[:total.value]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,12 +20,14 @@ from ._layers import find_layer, layer_buffers, room_for, sample_layer
 from ._map import DETAIL_STEPS, Map, contour_interval, draw_map
 from ._mesh import FACES, Mesh, make_mesh, mesh_options
 from ._stats import Stats, appraise, measure
+from ._store import Store, makes_tiles
 
 if TYPE_CHECKING:
     from ._world import World
 
 VOLUME_SIDE = 257  # A volume has many slices, so by default it has fewer samples a side than a map.
 MOST_SHOWN = 2049  # Samples a side of a window that a notebook draws unasked.
+SQUARE_ENOUGH = 1e-12  # Cells whose sides differ by less than this share are square.
 
 
 class Request(NamedTuple):
@@ -37,6 +40,7 @@ class Request(NamedTuple):
     target: int = c.ESK_TARGET_NONE
     tiling: tuple[int, int, bool] = (1, 1, False)
     volume: str | None = None  # The layer whose surface its slices must hold.
+    is_square: bool = False  # Whether its cells must be, even over a file whose own are not.
 
 
 def counts_of(size: int | Sequence[int], what: str, *lengths: int) -> tuple[int, ...]:
@@ -53,6 +57,14 @@ def request_window(size: int | Sequence[int] | None, step: Length | None, origin
                    None if detail is None else metres(detail))
 
 
+def axis_of(first: int, count: int, step: float, offset: float) -> Doubles:
+    return numpy.arange(first, first + count, dtype=numpy.float64) * step + offset
+
+
+def is_tiled_map(output: Path | Output) -> bool:
+    return os.fsdecode(output.path if isinstance(output, Output) else output).lower().endswith((".tmx", ".tmj"))
+
+
 class Window:
     """A grid over a world, from World.window. Sample [j, i] lies at (x[i], y[j]), so the south row comes first."""
 
@@ -66,9 +78,26 @@ class Window:
             watched_call(self._planned, None, c.esk_fit_volume_window, world._handle, request.volume.encode(),
                          self._planned)
             self._planned.progress = c.esk_progress()
+        if not (request.size or request.step or request.origin or request.target or request.is_square):
+            self._keep_oblong_cells()
         grid = self._planned
         grid.detail = request.detail or 0
         self._shape = (grid.nz, grid.ny, grid.nx) if grid.nz > 1 or len(request.size) == 3 else (grid.ny, grid.nx)
+
+    def _keep_oblong_cells(self) -> None:
+        own_grid, grid = c.esk_world_describe(self.world._handle)[0].own_grid, self._planned
+        if own_grid and abs(own_grid[0].cell[1] / own_grid[0].cell[0] - 1) >= SQUARE_ENOUGH:
+            file, grid.i0, grid.j0 = own_grid[0], 0, 0
+            (grid.nx, grid.ny), (grid.step, grid.y_step) = file.counts, file.cell
+            grid.x_offset, grid.y_offset = file.origin
+
+    def _square(self) -> Window:
+        """The same ground on square cells, which all but samples, features and plain bakes need."""
+        return Window(self.world, self._request._replace(is_square=True)) if self._planned.y_step else self
+
+    @property
+    def _store(self) -> Store | None:
+        return self.world._store
 
     def _c_request(self) -> Any:
         size, step, origin = self._request[:3]
@@ -90,7 +119,7 @@ class Window:
         """With slices that hold the surface of a volume, if it has none."""
         size, step, origin = self._request[:3]
         if len(size) == 3 or not find_layer(self.world._handle, layer).is_volume:
-            return self
+            return self._square()
         size = size or (self.size if step and self.world.extent else (VOLUME_SIDE, VOLUME_SIDE))
         if len(origin) == 3:
             return Window(self.world, self._request._replace(size=(*size, size[0])))
@@ -103,7 +132,13 @@ class Window:
 
     @property
     def step(self) -> float:
+        """Metres between samples."""
         return float(self._planned.step)
+
+    @property
+    def y_step(self) -> float:
+        """Metres between rows. It is `step`, unless the window is a file's own cells and they are not square."""
+        return float(self._planned.y_step or self._planned.step)
 
     @property
     def origin(self) -> tuple[float, ...]:
@@ -114,20 +149,17 @@ class Window:
     @property
     def x(self) -> Doubles:
         """Of each column, from the west."""
-        return self._axis(self._planned.i0, self._planned.nx, self._planned.x_offset)
+        return axis_of(self._planned.i0, self._planned.nx, self.step, self._planned.x_offset)
 
     @property
     def y(self) -> Doubles:
         """Of each row, from the south."""
-        return self._axis(self._planned.j0, self._planned.ny, self._planned.y_offset)
+        return axis_of(self._planned.j0, self._planned.ny, self.y_step, self._planned.y_offset)
 
     @property
     def z(self) -> Doubles:
         """Of each slice, from the lowest."""
-        return self._axis(self._planned.k0, self._planned.nz, self._planned.z_offset)
-
-    def _axis(self, first: int, count: int, offset: float) -> Doubles:
-        return numpy.arange(first, first + count, dtype=numpy.float64) * self.step + offset
+        return axis_of(self._planned.k0, self._planned.nz, self.step, self._planned.z_offset)
 
     def sample(self, layer: str | Sequence[str] = "height", *, out: Floats | None = None,
                progress: Progress = None) -> Floats:
@@ -136,18 +168,23 @@ class Window:
         A list of layers adds a first axis, and computes once what they share.
         """
         if isinstance(layer, str) and progress is None:
-            return sample_layer(self.world._handle, layer, self._planned, room_for(self._shape, out))
-        grid = self._grid()
-        values, buffers = layer_buffers(layer, self._shape, out)
-        watched_call(grid, progress, c.esk_sample_grid_layers, self.world._handle, buffers, len(buffers), grid)
+            values = sample_layer(self.world._handle, layer, self._planned, room_for(self._shape, out))
+        else:
+            grid = self._grid()
+            values, buffers = layer_buffers(layer, self._shape, out)
+            watched_call(grid, progress, c.esk_sample_grid_layers, self.world._handle, buffers, len(buffers), grid)
+        if self.world._store:  # Not by makes_tiles, whose call would show in the time of a quick grid.
+            self.world._store.warn_of_loss()
         return values
 
+    @makes_tiles
     def features(self, layer: str, *, progress: Progress = None) -> Features:
         """Those that meet the window, whole and in order of id. Windows that share an edge share no point."""
         x, y = self.x, self.y
         query = c.ESK_AREA_QUERY_DEFAULT(x=(x[0], x[-1]), y=(y[0], y[-1]), detail=self._planned.detail)
         return find_features(self.world._handle, layer, c.esk_find_features, query, progress)
 
+    @makes_tiles
     def mesh(self, layer: str = "height", *, max_error: Length | None = None, max_triangles: int | None = None,
              method: str = "greedy", faces: str = "closed", progress: Progress = None) -> Mesh:
         """A field as ground within `max_error`, by default an eighth of a step; `water` where it is wet; or a volume.
@@ -155,8 +192,8 @@ class Window:
         `faces` says what happens where a volume's rock meets the box: "open", "closed" or "cut".
         """
         world, ends = self.world._handle, choose(faces, FACES, "kind of faces")
-        options = mesh_options(self.step, max_error, max_triangles, method)
-        grid = (self if layer == "water" else self._around(layer))._grid()
+        options = mesh_options(self._square().step, max_error, max_triangles, method)
+        grid = (self._square() if layer == "water" else self._around(layer))._grid()
         if layer == "water":
             return make_mesh(grid, progress, c.esk_mesh_world_water, world, grid, options)
         if find_layer(world, layer).is_volume:
@@ -165,21 +202,26 @@ class Window:
 
     def ground(self, layer: str = "height", *, threads: int = 1, progress: Progress = None) -> Ground:
         """The triangles between the samples, for heights, rays and collision."""
-        return Ground(self.sample(layer, progress=progress), self.step, self.origin[:2], threads=threads)
+        window = self._square()
+        return Ground(window.sample(layer, progress=progress), window.step, window.origin[:2], threads=threads)
 
+    @makes_tiles
     def stats(self, layer: str = "height", *, progress: Progress = None) -> Stats:
         """Heights, slopes, realism and playability."""
-        return measure(self.world._handle, self._grid(), layer, progress)
+        return measure(self.world._handle, self._square()._grid(), layer, progress)
 
+    @makes_tiles
     def figures(self, *names: str) -> dict[str, float]:
         """Any figures that a goal of `esker search` can name, such as "summits" or "max(slope(height))"."""
-        return appraise(self.world._handle, self._grid(), names)
+        return appraise(self.world._handle, self._square()._grid(), names)
 
+    @makes_tiles
     def map(self, layer: str = "height", *, range: Sequence[Length] | None = None, contours: Length | bool = False,
             progress: Progress = None) -> Map:
         """A coloured, shaded picture. `contours` is their interval, or True to have one chosen."""
-        return draw_map(self.world._handle, self._grid(DETAIL_STEPS), layer, range, contours, progress)
+        return draw_map(self.world._handle, self._square()._grid(DETAIL_STEPS), layer, range, contours, progress)
 
+    @makes_tiles
     def bake(self, *outputs: Path | Output, layer: str = "height", target: str | None = None, features: bool = True,
              range: Sequence[Length] | None = None, encoding: str = "usual", south_first: bool = False,
              tiles: int | Sequence[int] = 1, shared_edge: bool = False, crs: int | None = None,
@@ -196,10 +238,12 @@ class Window:
         columns, rows = counts_of(tiles, "tiles", 2)
         targets = {name: value for name, value in names_of(c.esk_target_name).items() if value}
         planned = self._request._replace(target=0 if target is None else choose(target, targets, "target"),
-                                         tiling=(columns, rows, shared_edge))
+                                         tiling=(columns, rows, shared_edge),
+                                         is_square=batch is not None or any(map(is_tiled_map, outputs)))
         request.target, request.tiling = planned.target, planned.tiling
         return bake_files(c.esk_bake, self, Window(self.world, planned), request, batch, progress)
 
+    @makes_tiles
     def bake_maps(self, *outputs: Path | Output, layer: str = "height", style: str = "relief",
                   range: Sequence[Length] | None = None, contours: Length | bool = False, scale_bar: bool = False,
                   legend: bool = False, labels: bool = True, title: str | None = None, font: Path | None = None,
@@ -213,15 +257,16 @@ class Window:
         request.has_scale_bar, request.has_legend, request.omits_labels = scale_bar, legend, not labels
         request.title = None if title is None else c_text(title, "a title")
         request.font = None if font is None else c_path(font)
-        return bake_files(c.esk_bake_maps, self, self, request, batch, progress)
+        return bake_files(c.esk_bake_maps, self, self._square(), request, batch, progress)
 
+    @makes_tiles
     def bake_meshes(self, *outputs: Path | Output, layer: str = "height", max_error: Length | None = None,
                     max_triangles: int | None = None, method: str = "greedy", colors: str = "usual",
                     omit: Collection[str] = (), models: str | None = None, base: Length = 0,
                     progress: Progress = None) -> Baked:
         """Writes .glb, .obj, .ply or .stl, as `esker mesh` does. `omit` may name water, trees, roads and buildings."""
         request = outputs_of(self.world._handle, outputs, layer)
-        style, options = request.mesh, mesh_options(self.step, max_error, max_triangles, method)
+        style, options = request.mesh, mesh_options(self._square().step, max_error, max_triangles, method)
         if max_error is not None:
             style.has_max_error, style.max_error = True, options.max_error
         style.max_triangles, style.is_fast = options.max_triangles, options.method == c.ESK_MESH_FAST
@@ -238,7 +283,8 @@ class Window:
         return self.map(layer)._repr_png_() if layer and is_shown else None
 
     def __repr__(self) -> str:
-        return f"<esker.Window of {self.world.name!r}: size={self.size}, step={self.step}, origin={self.origin}>"
+        step = f"{self.step}, y_step={self.y_step}" if self._planned.y_step else self.step
+        return f"<esker.Window of {self.world.name!r}: size={self.size}, step={step}, origin={self.origin}>"
 
     def __reduce__(self) -> tuple[object, ...]:
         return Window, (self.world, self._request)

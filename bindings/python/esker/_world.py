@@ -20,6 +20,7 @@ from ._calls import Handle, Progress, call, listed, pointer, watched_call
 from ._errors import Notice, ReadError, RecipeError
 from ._features import Features, find_features
 from ._layers import Layer, describe_layer, layer_buffers
+from ._store import Store, makes_tiles
 from ._window import Window, request_window
 
 NOTEBOOK_SIDE = 512
@@ -72,15 +73,13 @@ def overrides_of(values: Mapping[str, Value] | None) -> tuple[tuple[str, str], .
     return tuple((name, spell(value)) for name, value in (values or {}).items())
 
 
-def compile_world(recipe: Recipe, running: Running) -> Handle:
+def compile_world(recipe: Recipe, running: Running, store: Store | None) -> Handle:
     options = recipe.options()
     options.threads = whole(running.threads, "threads")
     options.simd = choose(running.simd, names_of(c.esk_simd_name), "instruction set")
     options.cache_limit = whole(running.cache_limit, "cache_limit", 0, ctypes.c_size_t(-1).value)
     options.memory_limit = whole(running.memory_limit, "memory_limit", 0, ctypes.c_size_t(-1).value)
-    store = Handle(c.esk_folder_store_close)
-    if running.cache:
-        call(c.esk_folder_store_open, c_path(running.cache), store.value)
+    if store:
         options.store = store.value
     handle = Handle(c.esk_world_destroy, store)
     if recipe.text is None:
@@ -136,21 +135,21 @@ class World:
         """A world that shares this one's threads and cache: with another seed or parameters, or with new `text`."""
         change = recipe = Recipe(text, None, seed, overrides_of(set))
         if text is None:
-            recipe = replace(self._recipe, seed=self._recipe.seed if seed is None else seed,
+            keeps_seed = seed is None and "seed" not in dict(change.overrides)
+            recipe = replace(self._recipe, seed=self._recipe.seed if keeps_seed else seed,
                              overrides=tuple(dict(self._recipe.overrides + change.overrides).items()))
         world, handle = type(self).__new__(type(self)), None
         if recipe.text is not None:  # An elevation file is opened afresh, since `set` may change how it is read.
             parent, options = self._handle, change.options()
-            handle = Handle(c.esk_world_destroy, self._first)
+            handle = Handle(c.esk_world_destroy, self._store)
             call(c.esk_world_derive, parent, None if text is None else c_text(text, "a recipe"), options, handle.value)
-        world._begin(recipe, self._running, handle)
-        if handle:
-            world._first = self._first
+        world._begin(recipe, self._running, handle, self._store if handle else None)
         return world
 
-    def _begin(self, recipe: Recipe, running: Running, handle: Handle | None = None) -> None:
-        self._own = handle or compile_world(recipe, running)
-        self._first = self._own  # Of its family, which keeps their store open.
+    def _begin(self, recipe: Recipe, running: Running, handle: Handle | None = None,
+               store: Store | None = None) -> None:
+        self._store = store or (Store(running.cache) if running.cache else None)
+        self._own = handle or compile_world(recipe, running, self._store)
         info = c.esk_world_describe(self._own)[0]
         self.name, self.text = os.fsdecode(info.name), info.text.decode(errors="replace")
         self.seed, self.edition, self.threads = info.seed, info.edition, info.threads
@@ -171,7 +170,7 @@ class World:
     def _handle(self) -> Handle:
         if self._own.is_inherited:
             again = restore(self._recipe, self._running, self.fingerprint, os.getpid())
-            self._first, self._own = again._first, again._own
+            self._store, self._own = again._store, again._own
         return self._own
 
     @functools.cached_property
@@ -190,13 +189,17 @@ class World:
         """A grid of samples to read, mesh, measure, draw or bake. What is left out is chosen to show the world.
 
         `size` is the samples a side, or (nx, ny), or (nx, ny, nz). `origin` is the south-west sample. `detail` is the
-        smallest feature that matters: by default everything, and for a map two steps.
+        smallest feature that matters: by default everything, and for a map two steps. With none of the first three,
+        an elevation file keeps its own cells, even if they are not square.
         """
         return Window(self, request_window(size, step, origin, detail))
 
+    @makes_tiles
     def sample(self, layer: str | Sequence[str], x: ArrayLike, y: ArrayLike, z: ArrayLike | None = None, *,
                detail: Length = 0, progress: Progress = None) -> Floats:
         """A layer at points, whose coordinates are broadcast together. A list of layers adds a first axis."""
+        if x is None or y is None:
+            raise TypeError("x and y must be numbers or arrays, not None")
         axes = numpy.broadcast_arrays(*(numpy.asarray(axis, numpy.float64) for axis in (x, y, z) if axis is not None))
         points = c.ESK_POINTS_DEFAULT(count=axes[0].size, detail=metres(detail))
         for name, axis in zip("xyz", axes):
@@ -205,10 +208,11 @@ class World:
         watched_call(points, progress, c.esk_sample_points_layers, self._handle, buffers, len(buffers), points)
         return values[()]
 
-    def nearest(self, layer: str, x: float, y: float, *, count: int = 1, radius: Length = 1000, detail: Length = 0,
+    @makes_tiles
+    def nearest(self, layer: str, x: Length, y: Length, *, count: int = 1, radius: Length = 1000, detail: Length = 0,
                 progress: Progress = None) -> Features:
         """Up to `count` features within `radius` of a point, the nearest first."""
-        query = c.ESK_NEAR_QUERY_DEFAULT(x=x, y=y, count=whole(count, "count"), radius=metres(radius),
+        query = c.ESK_NEAR_QUERY_DEFAULT(x=metres(x), y=metres(y), count=whole(count, "count"), radius=metres(radius),
                                          detail=metres(detail))
         return find_features(self._handle, layer, c.esk_find_nearest, query, progress)
 
