@@ -66,9 +66,13 @@ ESK_API esk_status esk_edited_world(const esk_edits *edits, esk_world **world, e
 /// more. With `since` 0 it is a whole save; otherwise it brings up to date a list that has the earlier ones.
 ESK_API size_t esk_edits_save(const esk_edits *edits, size_t since, void *bytes, size_t room);
 
-/// Adds the edits in a blob, or in several end to end, passing over any that the list already has. A blob that is
+/// Adds the edits in any number of blobs, end to end, passing over any that the list already has. A blob that is
 /// damaged, for another world, or from another history gives ESK_ERROR_READ. A failure adds none.
 ESK_API esk_status esk_edits_load(esk_edits *edits, const void *bytes, size_t size, esk_error *error);
+
+/// `size`, less a last blob that was cut short, as when a game dies while it appends to a save. Load that many bytes,
+/// and append from there. Any other fault is left for esk_edits_load to name.
+ESK_API size_t esk_edits_whole_size(const void *bytes, size_t size);
 
 ESK_END_C
 

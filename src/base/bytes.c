@@ -128,3 +128,12 @@ esk_status esk_open_record(esk_unpacker *in, const esk_record_kind *kind, esk_un
     in->left -= size;
     return ESK_OK;
 }
+
+bool esk_is_record_cut_short(esk_unpacker in, const esk_record_kind *kind) {
+    if (in.left == 0 || memcmp(in.bytes, kind->magic, ESK_MIN(in.left, MAGIC_BYTES)) != 0)
+        return false;
+    if (in.left < HEAD_BYTES)
+        return true;
+    esk_unpacker head = {in.bytes + MAGIC_BYTES, in.left - MAGIC_BYTES, false};
+    return esk_unpack_byte(&head) <= kind->version && esk_unpack_word(&head, HEAD_BYTES - SIZE_AT) > in.left;
+}

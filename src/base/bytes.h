@@ -65,4 +65,7 @@ void esk_end_record(esk_packer *out);
 /// Checks the record that `in` begins with, steps over it, and gives its contents.
 esk_status esk_open_record(esk_unpacker *in, const esk_record_kind *kind, esk_unpacker *contents, esk_error *error);
 
+/// Whether `in` is the beginning of a record that we could read, and not all of it.
+bool esk_is_record_cut_short(esk_unpacker in, const esk_record_kind *kind);
+
 #endif

@@ -13,6 +13,8 @@
 static esk_status load_edits_from(esk_edits *edits, const esk_input_file *file, esk_arena *arena, esk_error *error) {
     char start[4] = {0}, *bytes = start;
     size_t size = (size_t)ESK_MIN(file->size, sizeof start);
+    if (size == 0)
+        return ESK_FAIL_TO_READ(error, ESK_ERROR_READ, file->path, "it is empty");
     ESK_TRY(esk_input_read(file, 0, start, size, error));
     if (memcmp(start, "ESKE", sizeof start) == 0) { // Any other file is refused by its start, however large.
         if (file->size > MOST_EDIT_FILE_BYTES)

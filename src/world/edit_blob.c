@@ -136,14 +136,14 @@ static esk_status read_blob(edit_load *load, esk_unpacker in, esk_error *error) 
 
 static esk_status read_blobs(edit_load *load, esk_unpacker in, esk_error *error) {
     const size_t size = in.left;
-    do {
+    while (in.left > 0) {
         esk_unpacker contents;
         const esk_status status = esk_open_record(&in, &edits_record, &contents, error);
         if (status != ESK_OK && in.left < size) // As when a game dies while it appends to a save.
             esk_error_append(error, "; the %zu bytes before it are sound, and can be loaded alone", size - in.left);
         ESK_TRY(status);
         ESK_TRY(read_blob(load, contents, error));
-    } while (in.left > 0);
+    }
     return esk_append_strokes(load->edits, load->added.items, load->added.count, error);
 }
 
@@ -158,4 +158,11 @@ esk_status esk_edits_load(esk_edits *edits, const void *bytes, size_t size, esk_
     esk_float_mode_leave(mode);
     esk_arena_clear(&load.scratch);
     return status;
+}
+
+size_t esk_edits_whole_size(const void *bytes, size_t size) {
+    esk_unpacker in = {bytes, bytes ? size : 0, false}, contents;
+    while (esk_open_record(&in, &edits_record, &contents, NULL) == ESK_OK) {
+    }
+    return esk_is_record_cut_short(in, &edits_record) ? size - in.left : size;
 }

@@ -25,6 +25,8 @@ class Edits(Case):
 
         self.assert_refused("for another world", "check", "hills", "--seed", "2", "--edits", "game.save")
         self.assert_refused("a batch", "bake", *window, "--seed", "1..2", "-o", "{seed}.npy", "--edits", "game.save")
+        (self.folder / "empty.save").touch()
+        self.assert_refused("'empty.save': it is empty", "check", "hills", "--edits", "empty.save")
         (self.folder / "cut.save").write_bytes((self.folder / "game.save").read_bytes()[:-1])
         self.assert_refused("'cut.save': this is a blob of edits that was cut short",
                             "check", "hills", "--edits", "cut.save")

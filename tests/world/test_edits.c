@@ -224,6 +224,10 @@ TEST(blobs_carry_edits_whole_or_in_parts) {
     char sound[40];
     (void)snprintf(sound, sizeof sound, "the %zu bytes before it are sound", first);
     assert_not_loaded(parts, blobs, first + second - 1, sound);
+    for (size_t n = 0; n <= first + second; n++)
+        assert_int_equal(esk_edits_whole_size(blobs, n), n < first ? 0 : n < first + second ? first : n);
+    assert_int_equal(esk_edits_whole_size("a shopping list", 15), 15);
+    assert_int_equal(esk_edits_load(parts, NULL, 0, NULL), ESK_OK);
     for (int twice = 0; twice < 2; twice++) {
         assert_int_equal(esk_edits_load(parts, blobs, first, NULL), ESK_OK);
         assert_int_equal(esk_edits_load(parts, blobs + first, second, NULL), ESK_OK);
@@ -244,10 +248,13 @@ TEST(a_damaged_blob_or_one_for_another_world_is_refused) {
     const size_t size = esk_edits_save(source, 0, blob, sizeof blob);
     assert_not_loaded(other, blob, size, "for another world");
     for (size_t n = 0; n < size; n++) {
-        assert_not_loaded(fresh, blob, n, n < 4 ? "not a blob of edits" : "cut short");
+        if (n > 0)
+            assert_not_loaded(fresh, blob, n, n < 4 ? "not a blob of edits" : "cut short");
         memcpy(spoilt, blob, size);
         spoilt[n] ^= 2;
         assert_not_loaded(fresh, spoilt, size, n == 4 ? "in format 3" : n >= 9 ? "damaged" : "blob of edits");
+        if (n < 5 || n >= 9) // A size that has grown cannot be told from a cut.
+            assert_int_equal(esk_edits_whole_size(spoilt, size), size);
         // Under a right checksum, it gives an error or some edits, and nothing worse.
         esk_edits *trial = new_edits(recipe);
         esk_end_record(&(esk_packer){spoilt, size, size - 8});
