@@ -50,6 +50,7 @@ typedef struct esk_feature_source {
     /// For a set that is others together, in place of `list`.
     const struct esk_feature_part *parts;
     size_t part_count;
+    double spacing; ///< For settlements, the usual distance between neighbours; otherwise 0.
 } esk_feature_source;
 
 typedef struct esk_feature_part {

@@ -7,11 +7,19 @@ enum { CLASSIFY_CONDITIONS, CLASSIFY_ELSE, CLASSIFY_COLORS };
 
 static uint32_t usual_color(const char *name) {
     static const esk_class usual[] = {
-        {"sea", 0x3a6ea5},    {"ocean", 0x2b5587},    {"water", 0x3a6ea5},  {"lake", 0x4f8fba},   {"river", 0x4f8fba},
-        {"beach", 0xdccf9f},  {"sand", 0xdccf9f},     {"desert", 0xd8bc80}, {"grass", 0x8fae62},  {"meadow", 0x9db86a},
-        {"plains", 0xaab673}, {"land", 0x8fae62},     {"forest", 0x4f7a45}, {"jungle", 0x2f6b3c}, {"swamp", 0x587358},
-        {"marsh", 0x6f8c68},  {"heath", 0x8f8a62},    {"scrub", 0xa3a070},  {"tundra", 0xa8a892}, {"rock", 0x8c857c},
-        {"cliff", 0x6f6862},  {"mountain", 0x8c857c}, {"snow", 0xf4f6f8},   {"ice", 0xd6e8f0},
+        {"sea", 0x3a6ea5},        {"ocean", 0x2b5587},    {"water", 0x3a6ea5},     {"lake", 0x4f8fba},
+        {"pond", 0x4f8fba},       {"river", 0x4f8fba},    {"beach", 0xdccf9f},     {"sand", 0xdccf9f},
+        {"desert", 0xd8bc80},     {"dune", 0xd8bc80},     {"dunes", 0xd8bc80},     {"grass", 0x8fae62},
+        {"grassland", 0xb3bb78},  {"meadow", 0x9db86a},   {"plain", 0xaab673},     {"plains", 0xaab673},
+        {"land", 0x8fae62},       {"field", 0xc2b56b},    {"fields", 0xc2b56b},    {"savanna", 0xbfb878},
+        {"forest", 0x4f7a45},     {"wood", 0x4f7a45},     {"woods", 0x4f7a45},     {"pine", 0x4d7350},
+        {"spruce", 0x4d7350},     {"taiga", 0x557a5e},    {"palm", 0x5f9448},      {"jungle", 0x2f6b3c},
+        {"rainforest", 0x4a8058}, {"swamp", 0x587358},    {"marsh", 0x6f8c68},     {"heath", 0x8f8a62},
+        {"scrub", 0xa3a070},      {"shrub", 0xa3a070},    {"shrubland", 0x93a868}, {"tundra", 0xa8a892},
+        {"dirt", 0x9c8060},       {"earth", 0x9c8060},    {"mud", 0x75614a},       {"road", 0xb5a68a},
+        {"gravel", 0xa9a295},     {"scree", 0xa9a295},    {"stone", 0x8c857c},     {"rock", 0x8c857c},
+        {"cliff", 0x6f6862},      {"mountain", 0x8c857c}, {"ash", 0x55514e},       {"lava", 0xd9541e},
+        {"snow", 0xf4f6f8},       {"ice", 0xd6e8f0},      {"glacier", 0xd6e8f0},
     };
     for (size_t i = 0; i < ESK_COUNT(usual); i++)
         if (strcmp(usual[i].name, name) == 0)
@@ -76,9 +84,9 @@ static const esk_op classify_op = {
     .info = {.name = "classify",
              .family = "Classes",
              .summary = "A named class for each place: the first whose condition holds.",
-             .notes = "`biome == forest` turns a class back into a mask. Usual names (sea, beach, grass, forest, "
-                      "desert, rock, snow "
-                      "and others) have usual colours, and any other name gets one of its own.",
+             .notes =
+                 "`biome == forest` turns a class back into a mask. Usual names (sea, beach, grass, forest, "
+                 "desert, dirt, rock, snow and others) have usual colours, and any other name gets one of its own.",
              .example = "height = 900m * perlin(wavelength: 3km, octaves: 6)\n"
                         "biome  = classify(sea: height < 0, beach: height < 15m, snow: height > 300m, else: forest)"},
     .parameters = {{.name = "class",

@@ -17,6 +17,11 @@
 /// The lattice is made coarser, if it would otherwise have more cells than this within `reach`.
 #define MOST_HIGHWAY_CELLS 320
 
+/// Unless told, `reach` is this many times the settlements' spacing, within these limits in metres.
+#define SPACINGS_IN_HIGHWAY_REACH 2
+#define USUAL_HIGHWAY_REACH 3000
+#define MOST_HIGHWAY_REACH 30000
+
 /// A slow noise of up to about this toll keeps a road on a plain from being straight as a rule.
 #define ROAD_WHIM 0.5
 #define ROAD_WHIM_CELLS 50
@@ -138,12 +143,21 @@ static esk_status capture_road_toll(const esk_call *call, esk_node *node, esk_ro
     return esk_capture_field(call, &toll, node, &plan->toll);
 }
 
+static double reach_of_highways(const esk_value *given, const esk_feature_source *places) {
+    if (given->type != ESK_VALUE_ABSENT)
+        return given->number;
+    double spacing = places->spacing;
+    for (size_t n = 0; n < places->part_count; n++)
+        spacing = ESK_MAX(spacing, places->parts[n].source->spacing);
+    return esk_clamp(SPACINGS_IN_HIGHWAY_REACH * spacing, USUAL_HIGHWAY_REACH, MOST_HIGHWAY_REACH);
+}
+
 static esk_status build_highways(const esk_op *op, const esk_call *call, esk_value *result) {
     const esk_value *given = call->arguments;
     esk_road_plan *plan;
     esk_node node;
     ESK_TRY(begin_road_plan(op, call, ESK_SHAPE_POINT, &node, &plan));
-    plan->reach = given[HIGHWAYS_REACH].number, plan->detour = given[HIGHWAYS_DETOUR].number;
+    plan->reach = reach_of_highways(&given[HIGHWAYS_REACH], plan->given), plan->detour = given[HIGHWAYS_DETOUR].number;
     plan->cell = ESK_MAX(given[HIGHWAYS_CELL].number, ceil(plan->reach / MOST_HIGHWAY_CELLS));
     plan->longest_bridge = given[HIGHWAYS_BRIDGE].number;
     plan->world = esk_area_of_world(call);
@@ -216,8 +230,9 @@ static const esk_op highways_op = {
              ESK_OPTIONAL_LENGTH("bridge", "The widest water that a road sets out to cross.", "200m", 0, 1e4),
          [HIGHWAYS_REACH] = ESK_OPTIONAL_LENGTH(
              "reach",
-             "How far a settlement's roads go to meet a neighbour's. Two that are twice this apart are not joined.",
-             "3km", 100, 3e4),
+             "How far a settlement's roads go to meet a neighbour's. Two that are twice this apart are not joined. "
+             "Unless given, twice the `spacing` of `settlements`, and at least 3km.",
+             NULL, 100, MOST_HIGHWAY_REACH),
          [HIGHWAYS_CELL] = ESK_OPTIONAL_LENGTH(
              "cell", "Of the search, and about the width of a hairpin. It is at least `reach` over 320.", "16m", 8,
              200),

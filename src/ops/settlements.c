@@ -131,7 +131,8 @@ static esk_status build_settlements(const esk_op *op, const esk_call *call, esk_
                                        .data = settling,
                                        .level_for = level_for_settlements,
                                        .limits = call->extent[0] > 0 ? &settling->limits : NULL,
-                                       .has_names = true};
+                                       .has_names = true,
+                                       .spacing = settling->spacing};
     return esk_add_features(call, &node, &source, result);
 }
 

@@ -306,6 +306,14 @@ TEST(pieces_of_an_endless_world_equal_the_whole) {
     esk_world_destroy(world), esk_world_destroy(pieces[0]), esk_world_destroy(pieces[1]);
 }
 
+TEST(the_roads_of_settlements_that_are_far_apart_reach_further) {
+    const network made = make_network(
+        "extent = [9km, 600m]; land = 5m; water = 0; roads = highways(on: land, between: towns, cell: 100m)\n"
+        "towns = settlements(on: land, spacing: 7km, density: 0, given: points([[-4km, 0], [4km, 0]]))");
+    assert_in_range(length_of(made.roads), 8000, 8800);
+    destroy_network(made);
+}
+
 TEST(where_nothing_can_be_built_there_is_nothing) {
     static const struct {
         const char *text;
@@ -384,6 +392,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_road_crosses_at_a_pass_or_a_narrows_and_goes_round_a_toll),
         cmocka_unit_test(a_drawn_road_keeps_to_its_line_and_its_grade_and_bridges_a_river),
         cmocka_unit_test(pieces_of_an_endless_world_equal_the_whole),
+        cmocka_unit_test(the_roads_of_settlements_that_are_far_apart_reach_further),
         cmocka_unit_test(where_nothing_can_be_built_there_is_nothing),
         cmocka_unit_test(no_name_comes_again_within_fourteen_spacings),
         cmocka_unit_test(points_too_thick_to_build_at_are_refused),
