@@ -97,9 +97,15 @@ static void describe_mesh(const esk_file_report *report, char *text, size_t size
     (void)snprintf(text, size, "%s%s%s%s%s%s", triangles, within, water, models[0], models[1], models[2]);
 }
 
-static void tell_of_file(const esk_file_report *report) {
+/// Whether a map shows the land in its own colours, and not on a scale of heights.
+static bool is_painted_map(const esk_world *world, const esk_file_report *report) {
+    return report->contents == ESK_CONTENTS_MAP && strcmp(report->layer, "height") == 0 &&
+           (esk_world_find_layer(world, "color", NULL) || esk_world_find_layer(world, "biome", NULL));
+}
+
+static void tell_of_file(const esk_world *world, const esk_file_report *report) {
     char range[160] = "", contents[192] = "";
-    if (has_chosen_range(report))
+    if (has_chosen_range(report) && !is_painted_map(world, report))
         (void)snprintf(range, sizeof range, "%s from %s to %s",
                        report->contents == ESK_CONTENTS_MAP ? ", on a colour scale" : "",
                        range_end_text(report, report->range.low).text, range_end_text(report, report->range.high).text);
@@ -141,7 +147,7 @@ void report_file(void *user, const esk_file_report *report) {
     if (run->json_files)
         json_array_append_new(run->json_files, json_file(report));
     else if (!run->call->given[OPTION_QUIET])
-        tell_of_file(report);
+        tell_of_file(run->call->world, report);
     if (report->contents == ESK_CONTENTS_RASTER)
         warn_about_file(run, report);
     if (report->contents == ESK_CONTENTS_MESH)

@@ -35,6 +35,14 @@ class Additions(Case):
         rows, columns = self.changed_by("--legend")
         self.assertTrue(rows.max() > 300 and columns.min() > 300)
 
+    def test_a_colour_scale_is_told_of_only_where_there_is_one(self):
+        words = "--size", "9", "-o", "a.png"
+        self.assertIn("colour scale", self.esker("map", "-e", "x", *words).err)
+        dirt = "height = 5; biome = classify(sea: 0, else: dirt)"
+        self.assertNotIn("colour scale", self.esker("map", "-e", dirt, *words).err)
+        red, green, blue = self.pixels("a.png")[4, 4]
+        self.assertTrue(red > green > blue)
+
     def test_wrong_values_are_refused(self):
         for interval in ("0", "-5", "often"):
             self.assert_refused("nor auto", "map", *RAMP, "--contours", interval, "-o", "a.png")
