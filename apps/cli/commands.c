@@ -168,7 +168,8 @@ const cli_option cli_options[OPTION_COUNT] = {
                      read_vary},
     [OPTION_KEEP_SEED] = {"--keep-seed", NULL, NULL, "Changes only the parameters.", NULL},
     [OPTION_BUDGET] = {"--budget", NULL, "N|TIME",
-                       "The most candidates to try, or a time such as 30s; by default 200, or 80 with a max or min.",
+                       "The most candidates to try, or a time such as 30s; by default 200, or 80 with a max or min, "
+                       "or 2,000 small dungeons.",
                        read_budget},
     [OPTION_DIVERSE] = {"--diverse", NULL, "N",
                         "Finds N good worlds that differ, as FILE_1.esk and so on, and draws them in FILE_sheet.png.",

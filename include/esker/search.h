@@ -32,7 +32,8 @@ typedef struct esk_search_options {
     size_t varied_count;
     bool keeps_seed; ///< Otherwise it tries the world's own, and then those that follow.
     int wanted;      ///< How many to find, all different.
-    /// The most candidates to try; 0 for 200, or 80 with a `max` or `min`. Without one it stops once the goals are met.
+    /// The most candidates to try; 0 for 200, or 80 with a `max` or `min`, or 2,000 dungeons of up to 10,000 cells.
+    /// Without a `max` or `min` it stops once the goals are met.
     size_t budget;
     /// A further budget, such as one of time: returns the share of it that is used up. It is called between
     /// generations, with `user`, and the last checks come after it has reached 1. May be NULL.

@@ -100,9 +100,13 @@ static esk_status note_found_dungeon(const void *subject, const esk_candidate *c
     return ESK_OK;
 }
 
+/// Up to this size, a dungeon is dug and measured in under a millisecond.
+#define MOST_CHEAP_DUNGEON_CELLS 10000
+
 static esk_status search_dungeons(dungeon_search *search, esk_findings **findings, esk_arena *arena, esk_error *error) {
     esk_quest *quest = &search->quest;
     quest->rung_count = 1, quest->judge = judge_dungeon, quest->subject = search;
+    quest->is_cheap = (double)search->start.width * search->start.height <= MOST_CHEAP_DUNGEON_CELLS;
     quest->goals.find_figure = find_dungeon_figure, quest->goals.user = search;
     for (size_t n = 0; n < quest->options.goal_count; n++)
         ESK_TRY(esk_add_goal(&quest->goals, quest->options.goals[n], arena, error));

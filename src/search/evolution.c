@@ -7,6 +7,7 @@
 /// Candidates, unless told. A search for a `max` or a `min` spends them all, and so gets fewer.
 #define USUAL_BUDGET 200
 #define USUAL_EXTREME_BUDGET 80
+#define CHEAP_BUDGET 2000
 
 /// The most leaders that go up to a middle rung in each generation.
 #define CLIMBERS_A_GENERATION 2
@@ -127,7 +128,9 @@ static bool is_quest_fulfilled(const esk_quest *quest) {
 /// Where only the seed varies, there is no use in trying one twice.
 static size_t budget_of_quest(const esk_quest *quest) {
     const uint64_t other_seeds = quest->dials.high_seed - quest->dials.low_seed;
-    const size_t usual = quest->goals.has_extreme ? USUAL_EXTREME_BUDGET : USUAL_BUDGET;
+    const size_t usual = quest->is_cheap            ? CHEAP_BUDGET
+                         : quest->goals.has_extreme ? USUAL_EXTREME_BUDGET
+                                                    : USUAL_BUDGET;
     const size_t budget = quest->options.budget > 0 ? quest->options.budget : usual;
     return quest->dials.count == 0 && other_seeds < budget ? (size_t)other_seeds + 1 : budget;
 }

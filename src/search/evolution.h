@@ -47,6 +47,7 @@ typedef struct esk_quest {
     esk_goal_list goals;
     esk_dials dials;
     int rung_count;
+    bool is_cheap; ///< Whether a candidate takes so little time that the usual budget is a larger one.
     esk_judge *judge;
     const void *subject;
     esk_workers *workers;

@@ -87,6 +87,7 @@ class Search(IsleCase):
         report = self.json("dungeon", "--goal", "loops = 0", "--goal", "dead_ends >= 9", "--vary", "loops=0..1")
         self.assertEqual(report["figures"]["loops"], 0)
         self.assertGreaterEqual(report["figures"]["dead_ends"], 9)
+        self.assertIn("tried 2000", self.esker("dungeon", "--size", "12", "--goal", "rooms > 9", status=1).err)
         self.assert_refused("it has rooms", "dungeon", "--goal", "lakes > 1")
 
     def test_mistakes_are_refused_before_the_work(self):
