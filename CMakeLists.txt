@@ -91,7 +91,9 @@ else()
 endif()
 
 if(ESKER_FUZZ) # What steers a fuzzer is in the readers and the compiler; counting in the kernels would only slow it.
-  esker_sources(steering_sources recipe graph ops world formats)
+  esker_sources(steering_sources recipe graph ops world search formats)
+  list(APPEND steering_sources src/scene/chunk_coding.c src/export/batch_journal.c)
+  list(FILTER steering_sources EXCLUDE REGEX refinement)
   set_source_files_properties(${steering_sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 

@@ -84,12 +84,13 @@ fuzz() {
 stage_fuzz() {
     local work=$builds/fuzz programs=$builds/address/bin
     build_with_address_sanitizer
-    mkdir -p "$work"/{recipe,files}/corpus
+    mkdir -p "$work"/{recipe,files,records}/corpus
     "$programs/fuzz-seeds" "$work/recipe/corpus" "$work/dictionary"
     cat tests/fuzz/recipe.dict >>"$work/dictionary"
     fuzz recipe -dict="$work/dictionary"
     tests/fuzz/file_seeds.sh "$programs/esker" "$work/files/corpus"
     fuzz files
+    SEED_FOLDER=$work/records/corpus fuzz records -entropic_scale_per_exec_time=1
 }
 
 # Outside judges, the viewer in its window, and tests too slow for `make test`.

@@ -21,6 +21,9 @@ for extension in npy r16 raw f32 png exr tif asc; do
 done
 "$esker" bake -e 'x * x + 9 * y' --size 6x4 --encoding terrarium -o "$made/web.png" 2>/dev/null
 seed web.png web.png.json
+cp "$made/own.png" "$made/placed.png"
+printf '2,5\r\n0\r\n0.0\r\n-2.5e0\r\n500000\r\n4100000\r\n' >"$made/placed.wld"
+seed placed.png placed.wld
 
 printf 'NCOLS 3\r\nnrows 2\r\nxllcenter -71,5\r\nyllcenter 44\r\ndx 1e-3\r\ndy .002\r\nNODATA_value -9999\r\n1,5 nan 3\r\n-9999 5 6' \
     >"$made/other.asc"

@@ -1,7 +1,8 @@
 // A libFuzzer target: any bytes, as a file of any sort, are either refused with a message or give finite land.
 //
 // An input is a line with the file's extension, a byte that picks the recipe, and the file. After the mark "@beside@"
-// comes the file that lies beside it: a .prj for an .asc, and otherwise a sidecar.
+// comes the file that lies beside it: a .prj for an .asc, a sidecar if it begins with a brace, and otherwise a world
+// file.
 
 #include "fuzz/require.h"
 
@@ -105,11 +106,11 @@ static void read_saved(const char *path, bool holds_shapes, size_t choice) {
 static void try_file(const char *extension, size_t choice, const uint8_t *bytes, size_t size) {
     char path[64], beside[80];
     snprintf(path, sizeof path, "%s/N44W072.%s", folder, extension);
-    if (strcmp(extension, "asc") == 0)
-        snprintf(beside, sizeof beside, "%s/N44W072.prj", folder);
-    else
-        snprintf(beside, sizeof beside, "%s.json", path);
     const uint8_t *mark = memmem(bytes, size, BESIDE, strlen(BESIDE));
+    if (memmem(bytes, size, BESIDE "{", strlen(BESIDE "{")))
+        snprintf(beside, sizeof beside, "%s.json", path);
+    else
+        snprintf(beside, sizeof beside, "%s/N44W072.%s", folder, strcmp(extension, "asc") == 0 ? "prj" : "wld");
     save(path, bytes, mark ? (size_t)(mark - bytes) : size);
     if (mark)
         save(beside, mark + strlen(BESIDE), size - (size_t)(mark - bytes) - strlen(BESIDE));
