@@ -3,7 +3,7 @@
 #include "bench.h"
 #include "peer_program.h"
 
-#include <esker/tiles.h>
+#include <esker/io.h>
 
 /// Each kind of tile is made for about this long, in whole blocks from all over the web map.
 #define COSTING_SECONDS 10.0
@@ -29,14 +29,13 @@ static void cost_tiles(bench *run, const char *name, esk_tile_kind kind) {
         return;
     esk_world *world = one_thread_world(esk_preset_find("continents")->text, run->simd);
     esk_tileset_options options = ESK_TILESET_OPTIONS_DEFAULT;
-    options.kind = kind, options.least_zoom = options.most_zoom = 13;
+    options.kind = kind, options.min_zoom = options.max_zoom = 13;
     esk_tileset *set;
     esk_tile_estimate estimate;
     esk_error error;
     require(esk_tileset_create(world, &options, &set, &error), &error);
     const double began = cpu_seconds();
-    require(esk_estimate_tiles(set, (esk_tile_shard){0}, COSTING_SECONDS, (esk_progress){0}, &estimate, &error),
-            &error);
+    require(esk_estimate_tiles(set, (esk_tile_shard){0}, COSTING_SECONDS, NULL, &estimate, &error), &error);
     line.seconds = (cpu_seconds() - began) / (double)estimate.measured;
     snprintf(line.note, sizeof line.note, "%.1f kB each, over %.0f tiles",
              estimate.bytes / (double)estimate.tiles / 1e3, (double)estimate.measured);

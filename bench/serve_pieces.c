@@ -31,7 +31,7 @@ static esk_status fetch_piece(void *user, esk_piece_key piece, esk_progress puls
                               esk_error *error) {
     loopback *link = user;
     link->onward = receiver;
-    return esk_write_piece(link->source, piece, pulse, (esk_receiver){count_piece, link}, error);
+    return esk_write_piece(link->source, piece, &pulse, (esk_receiver){count_piece, link}, error);
 }
 
 static esk_status open_remote(void *user, const void *catalog, size_t size, esk_error *error) {

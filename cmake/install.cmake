@@ -17,8 +17,13 @@ function(esker_install_library pc_name description pc_requires pc_libs)
   install(FILES ${PROJECT_BINARY_DIR}/generated/${pc_name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-install(DIRECTORY include/esker TYPE INCLUDE PATTERN io.h EXCLUDE PATTERN batch.h EXCLUDE PATTERN compare.h EXCLUDE
-        PATTERN tiles.h EXCLUDE)
+file(GLOB core_headers include/esker/*.h)
+set(io_headers ${core_headers})
+set(io_header_names "/(bake|batch|compare|files|io|results|tiles)\\.h$")
+list(FILTER core_headers EXCLUDE REGEX ${io_header_names})
+list(FILTER io_headers INCLUDE REGEX ${io_header_names})
+
+install(FILES ${core_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/esker)
 if(ESKER_THREADS AND NOT WIN32)
   set(thread_flag -pthread)
 endif()
@@ -40,8 +45,7 @@ if(ESKER_PROGRAMS)
   string(JOIN " " io_flags ${compression_LDFLAGS} ${freetype_LDFLAGS} ${images_LDFLAGS} ${jansson_LDFLAGS}
          ${sqlite_LDFLAGS})
   esker_install_library(esker-io "Files for the esker world engine" esker "-lesker-io ${io_flags}")
-  install(FILES include/esker/io.h include/esker/batch.h include/esker/compare.h include/esker/tiles.h
-          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/esker)
+  install(FILES ${io_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/esker)
 
   install(TARGETS esker-cli)
   if(ESKER_SERVER)
@@ -65,7 +69,7 @@ endif()
 install(FILES LICENSE TYPE DOC)
 
 configure_file(cmake/esker-config.cmake.in generated/esker-config.cmake @ONLY)
-write_basic_package_version_file(generated/esker-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(generated/esker-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/generated/esker-config.cmake
               ${PROJECT_BINARY_DIR}/generated/esker-config-version.cmake DESTINATION ${package_dir})
 

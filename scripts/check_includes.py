@@ -38,6 +38,10 @@ HOME_OF_HEADER = {
     "colliders.h": "src/collide",
     "space.h": "src/collide",
     "io.h": "src/formats",
+    "bake.h": "src/formats",
+    "batch.h": "src/formats",
+    "files.h": "src/formats",
+    "results.h": "src/formats",
     "tiles.h": "src/formats",
     "map.h": "src/scene",
     "window.h": "src/scene",
@@ -46,7 +50,7 @@ HOME_OF_HEADER = {
     "figures.h": "src/search",
     "search.h": "src/search",
     "taste.h": "src/search",
-    "compare.h": "src/export",
+    "compare.h": "src/formats",
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')

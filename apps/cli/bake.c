@@ -53,7 +53,7 @@ static esk_bake_request request_of(const cli_call *call) {
     request.font = call->font, request.title = call->title, request.omits_labels = call->given[OPTION_NO_LABELS];
     request.is_atlas = call->style && strcasecmp(call->style, "atlas") == 0;
     request.tiling = call->tiling, request.place = call->place, request.target = call->target;
-    request.skips_features = call->given[OPTION_NO_FEATURES];
+    request.omits_features = call->given[OPTION_NO_FEATURES];
     request.mesh = call->mesh;
     request.mesh.omits_water = call->given[OPTION_NO_WATER];
     request.mesh.omits_models[ESK_MODEL_BUILDING] = call->given[OPTION_NO_BUILDINGS];

@@ -10,7 +10,7 @@
 #include "view_options.h"
 #include "web_options.h"
 
-#include <esker/batch.h>
+#include <esker/io.h>
 
 struct cli_call {
     const char *program;        ///< As it was started.

@@ -5,7 +5,7 @@
 #include "output.h"
 #include "progress.h"
 
-#include <esker/compare.h>
+#include <esker/io.h>
 
 #include <math.h>
 #include <stdlib.h>

@@ -28,7 +28,7 @@ static esk_status read_share(const char *text, double *share, esk_error *error) 
 }
 
 esk_status read_rooms(cli_call *call, char *text, esk_error *error) {
-    return read_count(text, INT_MAX, &call->dungeon.digging.max_rooms, error);
+    return read_count(text, INT_MAX, &call->dungeon.digging.room_limit, error);
 }
 
 esk_status read_room_size(cli_call *call, char *text, esk_error *error) {
@@ -153,7 +153,7 @@ static void show_rows(const esk_floor_plan *plan) {
 
 static void add_dungeon_results(const esk_dungeon *dungeon, const esk_dungeon_figures *figures) {
     add_results(json_pack("{s:s, s:o, s:i, s:i, s:[ii], s:[ii], s:[]}", "style",
-                          esk_dungeon_style_name(dungeon->options.style), "seed", json_seed(dungeon->options.seed),
+                          esk_dungeon_style_name(dungeon->options->style), "seed", json_seed(dungeon->options->seed),
                           "width", dungeon->plan.width, "height", dungeon->plan.height, "entrance", dungeon->entrance.x,
                           dungeon->entrance.y, "exit", dungeon->exit.x, dungeon->exit.y, "files"));
     add_results(json_pack("{s:{s:i, s:i, s:i, s:i, s:i, s:i}}", "figures", "rooms", (int)dungeon->room_count,
@@ -168,9 +168,9 @@ static esk_status use_dungeon(const cli_call *call, esk_dungeon *dungeon, esk_er
         add_dungeon_results(dungeon, &figures);
     if (call->output_count > 0)
         TRY(save_dungeon(call, dungeon, error));
-    if (dungeon->room_count > 0 && dungeon->room_count < (size_t)dungeon->options.max_rooms)
+    if (dungeon->room_count > 0 && dungeon->room_count < (size_t)dungeon->options->room_limit)
         warn("only %zu of the %d rooms found a place; try a larger --size or a smaller --room-size",
-             dungeon->room_count, dungeon->options.max_rooms);
+             dungeon->room_count, dungeon->options->room_limit);
     if (call->given[OPTION_PLAY])
         return play_dungeon(dungeon, call->dungeon.sight, figures.path_length, error);
     if (call->output_count == 0)
@@ -192,7 +192,7 @@ static esk_status search_for_dungeon(const cli_call *call, esk_dungeon_options *
     const esk_status status = esk_search_dungeons(options, &search, &findings, error);
     end_progress(&bar);
     TRY(status);
-    *options = findings->items->dungeon;
+    *options = *findings->items->dungeon;
     report_findings(call, findings, NULL);
     esk_findings_destroy(findings);
     return ESK_OK;

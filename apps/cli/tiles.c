@@ -68,7 +68,7 @@ static short_text duration_text(double seconds) {
 static void report_plan(const cli_call *call, const esk_tileset_info *info, const esk_tile_estimate *estimate) {
     if (json_results()) {
         add_results(json_pack("{s:s, s:[i,i], s:[f,f,f,f], s:s, s:I}", "kind", esk_tile_kind_name(info->kind), "zoom",
-                              info->least_zoom, info->most_zoom, "bounds", info->x.low, info->y.low, info->x.high,
+                              info->min_zoom, info->max_zoom, "bounds", info->x.low, info->y.low, info->x.high,
                               info->y.high, "identity", info->identity, "tiles", (json_int_t)estimate->tiles));
         if (estimate->measured > 0)
             add_results(json_pack("{s:{s:f, s:I, s:I}}", "estimate", "seconds", estimate->seconds, "bytes",
@@ -78,8 +78,8 @@ static void report_plan(const cli_call *call, const esk_tileset_info *info, cons
     char line[512];
     const int length =
         snprintf(line, sizeof line, "%" PRIu64 " %s tile%s at zooms %d to %d, from %.9g,%.9g to %.9g,%.9g",
-                 estimate->tiles, esk_tile_kind_name(info->kind), estimate->tiles == 1 ? "" : "s", info->least_zoom,
-                 info->most_zoom, info->x.low, info->y.low, info->x.high, info->y.high);
+                 estimate->tiles, esk_tile_kind_name(info->kind), estimate->tiles == 1 ? "" : "s", info->min_zoom,
+                 info->max_zoom, info->x.low, info->y.low, info->x.high, info->y.high);
     if (estimate->measured > 0)
         (void)snprintf(line + length, sizeof line - (size_t)length, ": about %s and %s, going by %" PRIu64 " of them",
                        duration_text(estimate->seconds).text, bytes_text((uint64_t)estimate->bytes).text,
@@ -92,13 +92,13 @@ static void report_plan(const cli_call *call, const esk_tileset_info *info, cons
 
 static esk_status estimate_tiles(const cli_call *call, const esk_tileset *set, int workers, esk_error *error) {
     esk_tile_estimate estimate;
-    TRY(esk_estimate_tiles(set, call->web.shard, 0, (esk_progress){0}, &estimate, error));
+    TRY(esk_estimate_tiles(set, call->web.shard, 0, NULL, &estimate, error));
     const bool is_asked = call->given[OPTION_ESTIMATE];
     if (is_asked || (estimate.tiles >= LEAST_TILES_TO_TRY && !call->given[OPTION_QUIET] && !json_results())) {
         progress_bar bar;
-        const esk_status status =
-            esk_estimate_tiles(set, call->web.shard, is_asked ? THOROUGH_TRIAL : BRIEF_TRIAL,
-                               begin_progress(&bar, "estimating", call->given[OPTION_QUIET]), &estimate, error);
+        const esk_progress progress = begin_progress(&bar, "estimating", call->given[OPTION_QUIET]);
+        const esk_status status = esk_estimate_tiles(set, call->web.shard, is_asked ? THOROUGH_TRIAL : BRIEF_TRIAL,
+                                                     &progress, &estimate, error);
         end_progress(&bar);
         TRY(status);
     }
@@ -145,7 +145,7 @@ esk_status write_tiles(const cli_call *call, const esk_tileset *set, tile_filler
 
 static esk_status fill_alone(const esk_tileset *set, esk_tile_job *job, esk_progress progress, esk_error *error) {
     (void)set;
-    return esk_tile_job_run(job, progress, error);
+    return esk_tile_job_run(job, &progress, error);
 }
 
 /// Open MPI sets the first of these, and MPICH the second.
@@ -172,9 +172,9 @@ esk_status run_merge(const cli_call *call, esk_error *error) {
     TRY(find_destination(call, &path, error));
     progress_bar bar;
     esk_tile_report report = {0};
+    const esk_progress progress = begin_progress(&bar, "merging", call->given[OPTION_QUIET]);
     const esk_status status =
-        esk_merge_tiles((const char *const *)call->operands, call->operand_count, path,
-                        begin_progress(&bar, "merging", call->given[OPTION_QUIET]), &report, error);
+        esk_merge_tiles((const char *const *)call->operands, call->operand_count, path, &progress, &report, error);
     end_progress(&bar);
     return report_tiles(call, path, &report, status, error);
 }

@@ -26,7 +26,7 @@ esk_status read_zoom(cli_call *call, char *text, esk_error *error) {
     if (!read_whole_pair(text, '-', ESK_MAX_ZOOM, zooms))
         return REFUSE(error, "'%.200s' is not Z or A-B, in whole numbers from 0 to %d with the least first", text,
                       ESK_MAX_ZOOM);
-    call->web.tiles.least_zoom = (int)zooms[0], call->web.tiles.most_zoom = (int)zooms[1];
+    call->web.tiles.min_zoom = (int)zooms[0], call->web.tiles.max_zoom = (int)zooms[1];
     return ESK_OK;
 }
 

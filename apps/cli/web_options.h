@@ -4,7 +4,7 @@
 
 #include "commands.h"
 
-#include <esker/tiles.h>
+#include <esker/io.h>
 
 typedef struct web_options {
     esk_tileset_options tiles;

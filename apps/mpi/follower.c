@@ -41,7 +41,7 @@ void follow_leader(const esk_tileset *set) {
         if (block.count == 0)
             break;
         esk_error error;
-        if (esk_tileset_make_block(set, &block, (esk_progress){0}, add_to_bundle, &made, &error) != ESK_OK) {
+        if (esk_tileset_make_block(set, &block, NULL, add_to_bundle, &made, &error) != ESK_OK) {
             MPI_Send(&error, sizeof error, MPI_BYTE, 0, TAG_FAILURE, MPI_COMM_WORLD);
             break;
         }

@@ -31,8 +31,8 @@ static void *make_own_blocks(void *user) {
     while (status == ESK_OK && block.count > 0) {
         status = esk_tile_job_next(lead->job, &block, &lead->own_failure);
         if (status == ESK_OK && block.count > 0)
-            status = esk_tileset_make_block(lead->set, &block, (esk_progress){report_all_ranks, lead}, esk_tile_job_put,
-                                            lead->job, &lead->own_failure);
+            status = esk_tileset_make_block(lead->set, &block, &(esk_progress){report_all_ranks, lead},
+                                            esk_tile_job_put, lead->job, &lead->own_failure);
     }
     if (status != ESK_OK)
         atomic_store(&lead->is_stopping, true);

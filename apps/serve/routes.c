@@ -112,6 +112,6 @@ esk_status make_tile(const tile_order *order, esk_progress progress, body **made
     const bool has_features =
         order->set ? esk_tileset_describe(order->set)->kind == ESK_TILES_FEATURES : order->piece.part > 0;
     const esk_receiver receiver = {has_features ? take_zipped_body : take_plain_body, (void *)made};
-    return order->set ? esk_tileset_make(order->set, order->tile, progress, receiver, error)
-                      : esk_write_piece(order->from->world, order->piece, progress, receiver, error);
+    return order->set ? esk_tileset_make(order->set, order->tile, &progress, receiver, error)
+                      : esk_write_piece(order->from->world, order->piece, &progress, receiver, error);
 }

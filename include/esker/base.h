@@ -6,7 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ESK_VERSION "0.1.0"
+#define ESK_VERSION "1.0.0"
+
+/// The same for `#if`: 10000 times the major version, 100 times the minor one, and the patch.
+#define ESK_VERSION_NUMBER 10000
 
 // On Windows, a program that uses esker.dll defines ESK_DLL, as the CMake target does for it.
 #if defined(_WIN32) && defined(ESK_MAKING_DLL)

@@ -2,7 +2,7 @@
 #ifndef ESKER_BATCH_H
 #define ESKER_BATCH_H
 
-#include <esker/io.h>
+#include <esker/bake.h>
 
 ESK_BEGIN_C
 

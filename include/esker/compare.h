@@ -45,8 +45,8 @@ typedef struct esk_noise_quality {
 /// What was found for one case. It lasts until the callback returns.
 typedef struct esk_noise_result {
     const esk_noise_case *settings;
-    const double
-        *seconds; ///< Of each run. With one thread they are processor time, which other programs do not add to.
+    /// Of each run. With one thread they are processor time, which other programs do not add to.
+    const double *seconds;
     double mean, deviation; ///< Of those. One run has a deviation of 0.
     double samples_per_second;
     const esk_noise_quality *quality; ///< NULL if it was not asked for.

@@ -61,7 +61,7 @@ typedef struct esk_dungeon_options {
 
     // For all but caves.
     int min_room, max_room; ///< The least and the greatest side of a room. The least must fit the map.
-    int max_rooms;          ///< 0 for as many as fit.
+    int room_limit;         ///< 0 for as many as fit.
     double loops; ///< The chance of a tunnel between neighbours that are joined already. With 0 there is no loop.
     double doors; ///< The chance that a doorway has a door.
 
@@ -76,8 +76,8 @@ typedef struct esk_dungeon_options {
 /// Only esk_dungeon_create makes one. Every cell that is not a wall can be reached from every other, by steps to the
 /// north, south, east and west.
 typedef struct esk_dungeon {
-    esk_dungeon_options options; ///< Those that made it, but with no allocator.
-    esk_floor_plan plan;         ///< A game may change its cells.
+    const esk_dungeon_options *options; ///< Those that made it, but with no allocator.
+    esk_floor_plan plan;                ///< A game may change its cells.
     const esk_room *rooms;
     size_t room_count;
     esk_cell_place entrance, exit; ///< Far apart. The eight cells around the entrance are open.

@@ -24,7 +24,7 @@ typedef struct esk_jobs {
     void *user;
 } esk_jobs;
 
-/// Reports on a long call, and lets the host cancel it.
+/// Reports on a long call, and lets the host cancel it. A call that takes a pointer to one also takes NULL.
 typedef struct esk_progress {
     /// Called between small pieces of work with the share done, 0..1, from any working thread but never from two at
     /// once. Returning false ends the call with ESK_ERROR_CANCELLED. It may come while a tile is half made, so it must

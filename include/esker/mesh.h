@@ -54,7 +54,7 @@ typedef struct esk_mesh_options {
     size_t max_triangles;
     /// Chooses the vertices of each side from that side's heights and `max_error` alone, so that tiles which share a
     /// side join without a crack, whatever their methods and budgets. Turn it off for a lone mesh on a budget.
-    bool match_edges;
+    bool matches_edges;
     const esk_allocator *allocator; ///< NULL for malloc and free. A mesh of a world uses the world's.
 } esk_mesh_options;
 

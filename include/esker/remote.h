@@ -36,7 +36,7 @@ ESK_API esk_status esk_write_catalog(const esk_world *world, esk_receiver receiv
 ESK_API bool esk_has_piece(const esk_world *world, esk_piece_key piece);
 
 /// Heights are rounded to a 64th of the level's step.
-ESK_API esk_status esk_write_piece(const esk_world *world, esk_piece_key piece, esk_progress progress,
+ESK_API esk_status esk_write_piece(const esk_world *world, esk_piece_key piece, const esk_progress *progress,
                                    esk_receiver receiver, esk_error *error);
 
 // The other end.

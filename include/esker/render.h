@@ -55,8 +55,6 @@ typedef struct esk_render_options {
      260.0, 24.0, ESK_SKY_AIR, 1.0, 0.3, 0.0, 0.0, 0.0, 0.0, false}
 // clang-format on
 
-// In the calls below `progress` may be NULL.
-
 /// Sets `eye`, `yaw` and `pitch` to a view from the open air, judged for the options' size and `fov`. It faces
 /// `subject`, or with NULL a town or the finest relief that there is. For a block it sets the corner to look from and a
 /// square around the subject, keeping the size of any that is set; without either, a bounded world is shown whole.
@@ -130,7 +128,7 @@ ESK_API void esk_renderer_ray(const esk_renderer *renderer, double x, double y, 
                               esk_vector *direction);
 
 /// The options in force, with `reach` and `ground_step` as chosen.
-ESK_API const esk_render_options *esk_renderer_options(const esk_renderer *renderer);
+ESK_API const esk_render_options *esk_renderer_options_of(const esk_renderer *renderer);
 
 ESK_END_C
 

@@ -85,15 +85,11 @@ typedef struct esk_box {
     esk_interval x, y, z;
 } esk_box;
 
-/// Finds, without sampling, an interval that holds every value of `layer` in `box` at any detail. It may be far wider
-/// than the true range, and is the whole number line where a value could overflow.
-ESK_API esk_status esk_bound_layer(const esk_world *world, const char *layer, const esk_box *box, esk_interval *bounds,
-                                   esk_error *error);
-
-/// The same, but only for requests whose `detail` is at most this. Bounds at any detail must allow for a noise with all
-/// of its octaves dropped, so over a small box these are far tighter. They are what a mesher should skip space by.
-ESK_API esk_status esk_bound_layer_detail(const esk_world *world, const char *layer, const esk_box *box, double detail,
-                                          esk_interval *bounds, esk_error *error);
+/// Finds, without sampling, an interval that holds every value of `layer` in `box`, for any request whose `detail` is
+/// at most this one, which may be infinite. The less that is, the tighter the bounds. They may still be far wider than
+/// the true range, and are the whole number line where a value could overflow.
+ESK_API esk_status esk_bound_layer(const esk_world *world, const char *layer, const esk_box *box, double detail,
+                                   esk_interval *bounds, esk_error *error);
 
 ESK_END_C
 

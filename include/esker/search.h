@@ -70,7 +70,7 @@ typedef struct esk_finding {
     size_t outcome_count;
     bool meets_goals;
     const char *recipe; ///< Of a world: its own, comments and all, with these numbers and any overrides written in.
-    esk_dungeon_options dungeon; ///< Of a dungeon.
+    const esk_dungeon_options *dungeon; ///< Of a dungeon; otherwise NULL.
 } esk_finding;
 
 /// Only a search makes one. It may outlast the world.

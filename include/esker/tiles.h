@@ -5,7 +5,7 @@
 #ifndef ESKER_TILES_H
 #define ESKER_TILES_H
 
-#include <esker/io.h>
+#include <esker/bake.h>
 #include <esker/receiver.h>
 
 ESK_BEGIN_C
@@ -51,8 +51,8 @@ typedef struct esk_tileset_options {
     bool has_bounds;   ///< Without them it covers the world's extent, or else the whole web map.
     esk_interval x, y; ///< In metres.
     /// -1 for 0, or in an endless world that is eroded, for the first zoom whose tiles take about a second.
-    int least_zoom;
-    int most_zoom;  ///< -1 for the first zoom that shows all of the world's detail.
+    int min_zoom;
+    int max_zoom;   ///< -1 for the first zoom that shows all of the world's detail.
     bool has_range; ///< Without one, a map's colours are fitted to the window that esk_plan_window chooses.
     esk_interval range;
 } esk_tileset_options;
@@ -67,7 +67,7 @@ typedef struct esk_tileset_info {
     const char *extension; ///< "png" or "pbf".
     const char *media_type;
     esk_interval x, y;
-    int least_zoom, most_zoom;
+    int min_zoom, max_zoom;
     uint64_t tile_count;
     /// 32 hexadecimal digits. Sets that have the same give the same bytes for any tile that both hold.
     char identity[33];
@@ -88,7 +88,7 @@ ESK_API const esk_tileset_info *esk_tileset_describe(const esk_tileset *set);
 ESK_API bool esk_tileset_holds(const esk_tileset *set, esk_web_tile tile);
 
 /// Makes a PNG, whose pixels are sampled at their centres, or a vector tile, which is not compressed and may be empty.
-ESK_API esk_status esk_tileset_make(const esk_tileset *set, esk_web_tile tile, esk_progress progress,
+ESK_API esk_status esk_tileset_make(const esk_tileset *set, esk_web_tile tile, const esk_progress *progress,
                                     esk_receiver receiver, esk_error *error);
 
 /// Gives the set's TileJSON 3.0. `address` is a tile's URL, with {z}, {x} and {y} in it.
@@ -111,8 +111,9 @@ typedef struct esk_tile_block {
 typedef esk_status esk_tile_taker(void *user, esk_web_tile tile, const void *bytes, size_t size, esk_error *error);
 
 /// Makes a block's wanted tiles, side by side on the world's threads.
-ESK_API esk_status esk_tileset_make_block(const esk_tileset *set, const esk_tile_block *block, esk_progress progress,
-                                          esk_tile_taker *take, void *user, esk_error *error);
+ESK_API esk_status esk_tileset_make_block(const esk_tileset *set, const esk_tile_block *block,
+                                          const esk_progress *progress, esk_tile_taker *take, void *user,
+                                          esk_error *error);
 
 /// Every `count`th block, from the one numbered `index`. Both 0 stand for all.
 typedef struct esk_tile_shard {
@@ -127,7 +128,7 @@ typedef struct esk_tile_estimate {
 
 /// Counts a shard's tiles. Unless `seconds` is 0, it then makes blocks from all over it for about that long.
 ESK_API esk_status esk_estimate_tiles(const esk_tileset *set, esk_tile_shard shard, double seconds,
-                                      esk_progress progress, esk_tile_estimate *estimate, esk_error *error);
+                                      const esk_progress *progress, esk_tile_estimate *estimate, esk_error *error);
 
 /// The filling of one output. Each tile appears whole or not at all, so a job may be killed at any moment, and the
 /// same job then goes on from there. Its calls are safe from several threads.
@@ -146,7 +147,7 @@ ESK_API esk_status esk_tile_job_open(const esk_tileset *set, const char *path, e
                                      esk_error *error);
 
 /// Makes and writes all that is missing. A host that shares out the work itself uses the next two instead.
-ESK_API esk_status esk_tile_job_run(esk_tile_job *job, esk_progress progress, esk_error *error);
+ESK_API esk_status esk_tile_job_run(esk_tile_job *job, const esk_progress *progress, esk_error *error);
 
 /// Hands out the next block that lacks any tile, and wants just those. After the last, its `count` is 0.
 ESK_API esk_status esk_tile_job_next(esk_tile_job *job, esk_tile_block *block, esk_error *error);
@@ -161,8 +162,8 @@ ESK_API esk_status esk_tile_job_close(esk_tile_job *job, esk_error *error);
 
 /// Copies the tiles of several outputs, such as those of a job's shards, into one. It writes nothing unless they have
 /// one identity, and between them every tile. Like a job, it goes on where it stopped. `report` may be NULL.
-ESK_API esk_status esk_merge_tiles(const char *const *parts, size_t part_count, const char *path, esk_progress progress,
-                                   esk_tile_report *report, esk_error *error);
+ESK_API esk_status esk_merge_tiles(const char *const *parts, size_t part_count, const char *path,
+                                   const esk_progress *progress, esk_tile_report *report, esk_error *error);
 
 ESK_END_C
 

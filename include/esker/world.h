@@ -27,7 +27,7 @@ typedef struct esk_world_options {
     // What the world is.
     const char *name; ///< The recipe's path or name: messages show it, and files are found beside it. May be NULL.
     size_t text_size; ///< The recipe's size in bytes, which UTF-16 needs; 0 if it ends at a zero byte.
-    bool has_seed;    ///< Whether `seed` replaces the recipe's.
+    bool has_seed;    ///< Whether a `seed` of 0 replaces the recipe's. Any other always does.
     uint64_t seed;
     const esk_override *overrides; ///< Of two with one name, the later wins.
     size_t override_count;

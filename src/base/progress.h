@@ -6,6 +6,11 @@
 
 #include <esker/host.h>
 
+/// What a public call was given, which may be NULL.
+static inline esk_progress esk_given_progress(const esk_progress *progress) {
+    return progress ? *progress : (esk_progress){0};
+}
+
 /// Tells the host, if it listens, and fails if it cancels.
 esk_status esk_tell_progress(esk_progress progress, double done, esk_error *error);
 

@@ -32,7 +32,7 @@ static esk_mesh_style settle_mesh_style(const esk_file_job *job, const esk_mesh_
         style.base = USUAL_BASE_SHARE * esk_longer_side(&job->window);
     style.omits_water |= !format->add_tree;
     for (int kind = 0; kind < ESK_MODEL_KINDS; kind++)
-        style.omits_models[kind] |= !format->add_tree || job->request.skips_features;
+        style.omits_models[kind] |= !format->add_tree || job->request.omits_features;
     return style;
 }
 

@@ -104,7 +104,7 @@ static esk_status list_target_outputs(target_bake *bake, esk_bake_request *reque
     if (!bake->folder)
         return ESK_ERROR_MEMORY;
     ESK_TRY(list_target_rasters(bake, request->outputs->layer, error));
-    if (!request->skips_features)
+    if (!request->omits_features)
         ESK_TRY(list_target_features(bake, error));
     bake->own_count = bake->outputs.count;
     for (size_t n = 1; n < request->output_count; n++)

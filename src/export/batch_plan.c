@@ -215,7 +215,7 @@ esk_digest esk_batch_key(const esk_batch_plan *plan, const esk_batch_choice *cho
     const double numbers[] = {
         window->nx, window->ny, window->nz, window->step, window->origin_axes, window->origin[0], window->origin[1],
         window->origin[2], plan->batch.detail, plan->batch.detail_steps, plan->batch.draws_maps,
-        bake->has_range, bake->range.low, bake->range.high, bake->target, bake->skips_features,
+        bake->has_range, bake->range.low, bake->range.high, bake->target, bake->omits_features,
         bake->has_contours, bake->contour_interval, bake->has_scale_bar, bake->has_legend,
         bake->omits_labels, bake->is_atlas,
         bake->tiling.columns, bake->tiling.rows, bake->tiling.shares_edges,

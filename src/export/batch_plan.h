@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/hash.h"
 
-#include <esker/batch.h>
+#include <esker/io.h>
 
 typedef struct esk_batch_plan {
     const esk_world *world;

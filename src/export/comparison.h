@@ -5,7 +5,7 @@
 #include "export/spectrum.h"
 #include "formats/text.h"
 
-#include <esker/compare.h>
+#include <esker/io.h>
 
 /// One octave's spectrum is taken with this many wavelengths across a window.
 #define ESK_OCTAVE_CYCLES 32

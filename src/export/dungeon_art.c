@@ -79,7 +79,7 @@ static void hatch_rock(const plan_drawing *plan) {
               rows = (int)(plan->open.height / HATCH_SPACING) + 1;
     for (uint64_t pass = 0; pass < 3; pass++)
         for (int n = 0; n < columns * rows; n++) {
-            const uint64_t key = esk_draw(plan->dungeon->options.seed, (uint64_t)n);
+            const uint64_t key = esk_draw(plan->dungeon->options->seed, (uint64_t)n);
             const int row = n / columns;
             const esk_xy at = {(n % columns + 0.4 * esk_unit_interval(esk_draw(key, 8))) * HATCH_SPACING,
                                (row + 0.4 * esk_unit_interval(esk_draw(key, 9))) * HATCH_SPACING};
@@ -113,7 +113,7 @@ static void pave_floor(const plan_drawing *plan) {
         esk_begin_mark(plan->art,
                        (esk_pen){.fill = {PLAN_ROCK, 1}, .line = {PLAN_INK, 0.7F}, .width = 0.04 * plan->cell});
         for (int x = 0, cell = y * plan->open.width; x < plan->open.width; x++, cell++) {
-            const uint64_t key = esk_draw(~plan->dungeon->options.seed, (uint64_t)cell);
+            const uint64_t key = esk_draw(~plan->dungeon->options->seed, (uint64_t)cell);
             const double size = (0.05 + 0.08 * esk_unit_interval(key)) * plan->cell;
             if (plan->dungeon->plan.cells[cell] == ESK_CELL_FLOOR && key % rarity == 0)
                 esk_trace_oval(plan->art,
@@ -163,7 +163,7 @@ static void furnish_plan(const plan_drawing *plan) {
 esk_page esk_draw_dungeon(const esk_dungeon *dungeon, int cell, esk_artwork *art) {
     const int width = dungeon->plan.width, height = dungeon->plan.height;
     const bool is_detailed = cell >= LEAST_DETAILED_CELL && width * height <= MOST_DETAILED_CELLS;
-    const bool is_rough = dungeon->options.style == ESK_DUNGEON_CAVES && is_detailed;
+    const bool is_rough = dungeon->options->style == ESK_DUNGEON_CAVES && is_detailed;
     const esk_page page = {(width + 2 * ESK_PLAN_MARGIN) * cell, (height + 2 * ESK_PLAN_MARGIN) * cell,
                            is_detailed ? PLAN_PAPER : PLAN_INK};
     float *open = esk_arena_take(art->arena, (size_t)width * (size_t)height, sizeof *open, art->error);

@@ -64,7 +64,7 @@ static esk_status write_dungeon_json(dungeon_job *job, esk_output_file *file) {
     esk_say(&json,
             "{\n  \"format\": \"esker dungeon\",\n  \"version\": %d,\n  \"style\": \"%s\",\n  \"seed\": \"%" PRIu64
             "\",\n  \"width\": %d,\n  \"height\": %d,\n  \"entrance\": [%d, %d],\n  \"exit\": [%d, %d],\n",
-            DUNGEON_JSON_VERSION, esk_dungeon_style_name(dungeon->options.style), dungeon->options.seed,
+            DUNGEON_JSON_VERSION, esk_dungeon_style_name(dungeon->options->style), dungeon->options->seed,
             dungeon->plan.width, dungeon->plan.height, dungeon->entrance.x, dungeon->entrance.y, dungeon->exit.x,
             dungeon->exit.y);
     esk_say(
@@ -133,9 +133,9 @@ static esk_status write_dungeon_tile_map(dungeon_job *job, esk_output_file *file
     const esk_dungeon *dungeon = job->dungeon;
     const esk_tile_map_format *format = esk_tile_map_format_for(file);
     char seed[24];
-    (void)snprintf(seed, sizeof seed, "%" PRIu64, dungeon->options.seed);
+    (void)snprintf(seed, sizeof seed, "%" PRIu64, dungeon->options->seed);
     const esk_tile_property properties[] = {
-        {"style", "string", esk_dungeon_style_name(dungeon->options.style)},
+        {"style", "string", esk_dungeon_style_name(dungeon->options->style)},
         {"seed", "string", seed},
     };
     const esk_tile_map map = {.width = dungeon->plan.width,

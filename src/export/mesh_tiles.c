@@ -200,7 +200,7 @@ esk_status esk_write_mesh_tiles(esk_mesh_bake *bake, esk_progress progress) {
         .options = {.method = style->is_fast ? ESK_MESH_FAST : ESK_MESH_GREEDY,
                     .max_error = style->max_error,
                     .max_triangles = style->max_triangles,
-                    .match_edges = style->max_triangles == 0},
+                    .matches_edges = style->max_triangles == 0},
         .has_ground = !is_water,
         .has_water = has_water,
         .reads_water = has_water && has_amounts(bake->world, "water"),

@@ -86,15 +86,15 @@ static esk_status try_blocks(const esk_tileset *set, esk_tile_shard shard, tile_
         esk_tile_block block = {.corner = span.corner};
         for (int k = 0; k < span.columns * span.rows; k++)
             want_tile(&block, esk_span_tile(span, k));
-        ESK_TRY(esk_tileset_make_block(set, &block, (esk_progress){report_trial, trial}, weigh_tile, trial, error));
+        ESK_TRY(esk_tileset_make_block(set, &block, &(esk_progress){report_trial, trial}, weigh_tile, trial, error));
         if (esk_wall_seconds() - trial->began >= trial->seconds)
             break;
     }
     return ESK_OK;
 }
 
-esk_status esk_estimate_tiles(const esk_tileset *set, esk_tile_shard shard, double seconds, esk_progress progress,
-                              esk_tile_estimate *estimate, esk_error *error) {
+esk_status esk_estimate_tiles(const esk_tileset *set, esk_tile_shard shard, double seconds,
+                              const esk_progress *progress, esk_tile_estimate *estimate, esk_error *error) {
     if (!estimate)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the place for the estimate is NULL");
     ESK_TRY(settle_shard(set, &shard, error));
@@ -102,7 +102,7 @@ esk_status esk_estimate_tiles(const esk_tileset *set, esk_tile_shard shard, doub
     if (!(seconds > 0) || estimate->tiles == 0)
         return ESK_OK;
     ESK_TRY(esk_prepare_tileset(set, (esk_progress){0}, error));
-    tile_trial trial = {.began = esk_wall_seconds(), .seconds = seconds, .progress = progress};
+    tile_trial trial = {.began = esk_wall_seconds(), .seconds = seconds, .progress = esk_given_progress(progress)};
     ESK_TRY(try_blocks(set, shard, &trial, error));
     estimate->measured = trial.tiles;
     const double scale = (double)estimate->tiles / (double)estimate->measured;
@@ -201,17 +201,18 @@ esk_status esk_tile_job_put(void *job, esk_web_tile tile, const void *bytes, siz
     return status;
 }
 
-esk_status esk_tile_job_run(esk_tile_job *job, esk_progress progress, esk_error *error) {
+esk_status esk_tile_job_run(esk_tile_job *job, const esk_progress *progress, esk_error *error) {
     if (!job)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the job is NULL");
     for (;;) {
         esk_tile_block block;
-        ESK_TRY(find_next_block(job, progress, &block, error));
+        ESK_TRY(find_next_block(job, esk_given_progress(progress), &block, error));
         if (block.count == 0)
             return ESK_OK;
         const esk_tile_report report = esk_tile_job_describe(job);
-        esk_stage stage = {progress, share_done(&report, 0), share_done(&report, block.count)};
-        ESK_TRY(esk_tileset_make_block(job->set, &block, esk_stage_progress(&stage), esk_tile_job_put, job, error));
+        esk_stage stage = {esk_given_progress(progress), share_done(&report, 0), share_done(&report, block.count)};
+        const esk_progress part = esk_stage_progress(&stage);
+        ESK_TRY(esk_tileset_make_block(job->set, &block, &part, esk_tile_job_put, job, error));
     }
 }
 

@@ -19,7 +19,7 @@ static json_t *describe_vector_layer(const esk_tiled_features *tiled) {
         json_object_set_new(fields, tiled->layer->attribute_names[n], json_string("Number"));
     if (tiled->layer->has_names)
         json_object_set_new(fields, "name", json_string("String"));
-    return json_pack("{s:s, s:i, s:o}", "id", tiled->layer->name, "minzoom", tiled->least_zoom, "fields", fields);
+    return json_pack("{s:s, s:i, s:o}", "id", tiled->layer->name, "minzoom", tiled->min_zoom, "fields", fields);
 }
 
 static json_t *describe_vector_layers(const esk_tileset *set) {

@@ -111,7 +111,7 @@ static esk_status merge_open_parts(tile_merge *merge, const char *path, esk_prog
     return walk_merged_tiles(merge, copy_if_new, (esk_stage){progress, CENSUS_SHARE, 1}, error);
 }
 
-esk_status esk_merge_tiles(const char *const *parts, size_t part_count, const char *path, esk_progress progress,
+esk_status esk_merge_tiles(const char *const *parts, size_t part_count, const char *path, const esk_progress *progress,
                            esk_tile_report *report, esk_error *error) {
     if (!parts || part_count == 0 || !path)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "a merge needs at least one part, and an output");
@@ -120,7 +120,7 @@ esk_status esk_merge_tiles(const char *const *parts, size_t part_count, const ch
     tile_merge merge = {.arena.memory = &memory};
     esk_status status = open_parts(&merge, parts, part_count, path, error);
     if (status == ESK_OK)
-        status = merge_open_parts(&merge, path, progress, error);
+        status = merge_open_parts(&merge, path, esk_given_progress(progress), error);
     const esk_status closed = esk_close_archive(&merge.output, status == ESK_OK ? error : NULL);
     for (size_t n = 0; n < merge.part_count; n++)
         (void)esk_close_archive(&merge.parts[n], NULL);

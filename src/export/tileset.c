@@ -103,13 +103,13 @@ static esk_status settle_pyramid(esk_tileset *set, const esk_tileset_options *op
     while (set->finest_zoom < ESK_MAX_ZOOM && pixel_at_zoom(set->finest_zoom) > esk_finest_step(set->world))
         set->finest_zoom++;
     esk_web_pyramid *pyramid = &set->pyramid;
-    *pyramid = (esk_web_pyramid){side_on_web_map(info, 0), side_on_web_map(info, 1), options->least_zoom,
-                                 options->most_zoom == -1 ? set->finest_zoom : options->most_zoom};
-    if (options->least_zoom == -1)
-        pyramid->least_zoom = least_affordable_zoom(set->world, ESK_MIN(pyramid->most_zoom, ESK_MAX_ZOOM));
+    *pyramid = (esk_web_pyramid){side_on_web_map(info, 0), side_on_web_map(info, 1), options->min_zoom,
+                                 options->max_zoom == -1 ? set->finest_zoom : options->max_zoom};
+    if (options->min_zoom == -1)
+        pyramid->min_zoom = least_affordable_zoom(set->world, ESK_MIN(pyramid->max_zoom, ESK_MAX_ZOOM));
     if (!esk_is_sound_pyramid(pyramid))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the zooms are %d to %d, and must be from 0 to %d, the least first",
-                        pyramid->least_zoom, pyramid->most_zoom, ESK_MAX_ZOOM);
+                        pyramid->min_zoom, pyramid->max_zoom, ESK_MAX_ZOOM);
     if (options->has_bounds)
         pyramid->x = options->x, pyramid->y = options->y;
     if (!esk_is_sound_pyramid(pyramid))
@@ -154,8 +154,8 @@ static esk_status settle_tileset(esk_tileset *set, const esk_tileset_options *op
                                    .media_type = is_vector ? "application/vnd.mapbox-vector-tile" : "image/png",
                                    .x = set->pyramid.x,
                                    .y = set->pyramid.y,
-                                   .least_zoom = set->pyramid.least_zoom,
-                                   .most_zoom = set->pyramid.most_zoom,
+                                   .min_zoom = set->pyramid.min_zoom,
+                                   .max_zoom = set->pyramid.max_zoom,
                                    .tile_count = esk_pyramid_tile_count(&set->pyramid)};
     identify_tileset(set);
     return ESK_OK;

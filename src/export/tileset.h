@@ -11,7 +11,7 @@
 /// A layer of a vector tile.
 typedef struct esk_tiled_features {
     const esk_layer *layer;
-    int least_zoom; ///< Further out it would be specks, found at great cost.
+    int min_zoom; ///< Further out it would be specks, found at great cost.
 } esk_tiled_features;
 
 /// A map's style, which is fitted when a tile first needs it.

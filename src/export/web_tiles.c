@@ -1,6 +1,7 @@
 // Making web tiles: one, or a block of them.
 #include "base/float_mode.h"
 #include "base/maths.h"
+#include "base/progress.h"
 #include "export/tileset.h"
 #include "formats/encoder.h"
 #include "formats/small_png.h"
@@ -108,7 +109,7 @@ static esk_status make_vector_tile(const esk_tileset *set, esk_web_tile tile, es
     query.detail = esk_feature_detail_at_zoom(set, tile.zoom), query.progress = progress;
     for (size_t n = 0; n < set->features.count; n++) {
         const esk_tiled_features *tiled = &set->features.items[n];
-        if (tile.zoom < tiled->least_zoom)
+        if (tile.zoom < tiled->min_zoom)
             continue;
         esk_features *found;
         ESK_TRY(esk_find_features(set->world, tiled->layer->name, &query, &found, out->error));
@@ -119,8 +120,8 @@ static esk_status make_vector_tile(const esk_tileset *set, esk_web_tile tile, es
     return ESK_OK;
 }
 
-esk_status esk_tileset_make(const esk_tileset *set, esk_web_tile tile, esk_progress progress, esk_receiver receiver,
-                            esk_error *error) {
+esk_status esk_tileset_make(const esk_tileset *set, esk_web_tile tile, const esk_progress *progress,
+                            esk_receiver receiver, esk_error *error) {
     if (!set || !receiver.take)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the set of tiles or the receiver is NULL");
     if (!esk_tileset_holds(set, tile))
@@ -129,8 +130,8 @@ esk_status esk_tileset_make(const esk_tileset *set, esk_web_tile tile, esk_progr
     esk_arena arena = {.memory = esk_world_memory(set->world)};
     esk_buffer out = {.arena = &arena, .error = error};
     const esk_float_mode mode = esk_float_mode_enter();
-    esk_status status =
-        (set->info.kind == ESK_TILES_FEATURES ? make_vector_tile : make_picture_tile)(set, tile, progress, &out);
+    esk_status status = (set->info.kind == ESK_TILES_FEATURES ? make_vector_tile : make_picture_tile)(
+        set, tile, esk_given_progress(progress), &out);
     esk_float_mode_leave(mode);
     if (status == ESK_OK)
         status = receiver.take(receiver.user, out.size > 0 ? (const void *)out.bytes : "", out.size, error);
@@ -165,7 +166,7 @@ static esk_status make_tile_in_block(void *context, size_t item, int lane, esk_e
     (void)lane;
     block_making *block = context;
     tile_in_block made = {block, block->tiles[item]};
-    return esk_tileset_make(block->set, made.tile, (esk_progress){is_block_wanted, &block->pulse},
+    return esk_tileset_make(block->set, made.tile, &(esk_progress){is_block_wanted, &block->pulse},
                             (esk_receiver){pass_on_tile, &made}, error);
 }
 
@@ -174,14 +175,14 @@ static int even_bits(int number) {
     return (number & 1) | (number >> 1 & 2) | (number >> 2 & 4) | (number >> 3 & 8);
 }
 
-esk_status esk_tileset_make_block(const esk_tileset *set, const esk_tile_block *block, esk_progress progress,
+esk_status esk_tileset_make_block(const esk_tileset *set, const esk_tile_block *block, const esk_progress *progress,
                                   esk_tile_taker *take, void *user, esk_error *error) {
     if (!set || !block || !take)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the set of tiles, the block or its taker is NULL");
     if (!esk_tileset_holds(set, block->corner))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the block is outside the set's bounds or zooms");
     block_making making = {.set = set, .take = take, .user = user};
-    esk_loop loop = {0, make_tile_in_block, &making, progress, &making.pulse};
+    esk_loop loop = {0, make_tile_in_block, &making, esk_given_progress(progress), &making.pulse};
     for (int n = 0; n < (int)ESK_COUNT(making.tiles); n++) {
         const int column = even_bits(n), row = even_bits(n >> 1);
         if (block->is_wanted[row][column])

@@ -23,7 +23,7 @@ esk_status esk_open_archive(esk_tile_archive *archive, const char *path, esk_are
 
 static bool are_one_pyramid(const esk_web_pyramid *a, const esk_web_pyramid *b) {
     return a->x.low == b->x.low && a->x.high == b->x.high && a->y.low == b->y.low && a->y.high == b->y.high &&
-           a->least_zoom == b->least_zoom && a->most_zoom == b->most_zoom;
+           a->min_zoom == b->min_zoom && a->max_zoom == b->max_zoom;
 }
 
 esk_status esk_extend_archive(esk_tile_archive *archive, const char *path, json_t *manifest, esk_arena *arena,

@@ -7,8 +7,8 @@
 /// The zoom at which the pyramid is a few tiles across.
 static int opening_zoom(const esk_web_pyramid *pyramid) {
     const double side = ESK_MAX(pyramid->x.high - pyramid->x.low, pyramid->y.high - pyramid->y.low);
-    int zoom = pyramid->least_zoom;
-    while (zoom < pyramid->most_zoom && esk_web_tile_width(zoom) > side)
+    int zoom = pyramid->min_zoom;
+    while (zoom < pyramid->max_zoom && esk_web_tile_width(zoom) > side)
         zoom++;
     return zoom;
 }
@@ -18,7 +18,7 @@ bool esk_place_manifest(json_t *manifest, const esk_web_pyramid *pyramid) {
     json_t *members = json_pack("{s:[ffff], s:[ffi], s:i, s:i}", "bounds", esk_web_longitude(x.low),
                                 esk_web_latitude(y.low), esk_web_longitude(x.high), esk_web_latitude(y.high), "center",
                                 esk_web_longitude((x.low + x.high) / 2), esk_web_latitude((y.low + y.high) / 2),
-                                opening_zoom(pyramid), "minzoom", pyramid->least_zoom, "maxzoom", pyramid->most_zoom);
+                                opening_zoom(pyramid), "minzoom", pyramid->min_zoom, "maxzoom", pyramid->max_zoom);
     return json_object_update_new(manifest, members) == 0 &&
            json_object_set_new(json_object_get(manifest, "esker"), "metres",
                                json_pack("[ffff]", x.low, y.low, x.high, y.high)) == 0;
@@ -37,8 +37,8 @@ esk_status esk_check_manifest(json_t *manifest, const char *path, esk_web_pyrami
         return ESK_FAIL(error, ESK_ERROR_READ, "'%s' holds tiles in format %g, and esker %s has format %d", path,
                         version, ESK_VERSION, ESK_TILES_VERSION);
     const char *format;
-    if (json_unpack(manifest, "{s:s, s:i, s:i, s:{s:[FFFF]}}", "format", &format, "minzoom", &pyramid->least_zoom,
-                    "maxzoom", &pyramid->most_zoom, "esker", "metres", &pyramid->x.low, &pyramid->y.low,
+    if (json_unpack(manifest, "{s:s, s:i, s:i, s:{s:[FFFF]}}", "format", &format, "minzoom", &pyramid->min_zoom,
+                    "maxzoom", &pyramid->max_zoom, "esker", "metres", &pyramid->x.low, &pyramid->y.low,
                     &pyramid->x.high, &pyramid->y.high) != 0 ||
         !esk_is_sound_pyramid(pyramid) || !*own_member(manifest, "identity"))
         return ESK_FAIL(error, ESK_ERROR_READ, "the description of the tiles in '%s' is damaged", path);

@@ -36,15 +36,15 @@ static bool is_on_web_map(esk_interval side) {
 }
 
 bool esk_is_sound_pyramid(const esk_web_pyramid *pyramid) {
-    return is_on_web_map(pyramid->x) && is_on_web_map(pyramid->y) && pyramid->least_zoom >= 0 &&
-           pyramid->least_zoom <= pyramid->most_zoom && pyramid->most_zoom <= ESK_MAX_ZOOM;
+    return is_on_web_map(pyramid->x) && is_on_web_map(pyramid->y) && pyramid->min_zoom >= 0 &&
+           pyramid->min_zoom <= pyramid->max_zoom && pyramid->max_zoom <= ESK_MAX_ZOOM;
 }
 
 esk_web_pyramid esk_join_pyramids(const esk_web_pyramid *a, const esk_web_pyramid *b) {
     return (esk_web_pyramid){{ESK_MIN(a->x.low, b->x.low), ESK_MAX(a->x.high, b->x.high)},
                              {ESK_MIN(a->y.low, b->y.low), ESK_MAX(a->y.high, b->y.high)},
-                             ESK_MIN(a->least_zoom, b->least_zoom),
-                             ESK_MAX(a->most_zoom, b->most_zoom)};
+                             ESK_MIN(a->min_zoom, b->min_zoom),
+                             ESK_MAX(a->max_zoom, b->max_zoom)};
 }
 
 /// The first tile that meets an interval, counted from its low end's side of the map, and how many do.
@@ -63,7 +63,7 @@ static esk_tile_span span_of_zoom(const esk_web_pyramid *pyramid, int zoom) {
 }
 
 bool esk_pyramid_holds(const esk_web_pyramid *pyramid, esk_web_tile tile) {
-    if (tile.zoom < pyramid->least_zoom || tile.zoom > pyramid->most_zoom)
+    if (tile.zoom < pyramid->min_zoom || tile.zoom > pyramid->max_zoom)
         return false;
     const esk_tile_span all = span_of_zoom(pyramid, tile.zoom);
     return tile.column >= all.corner.column && tile.column < all.corner.column + all.columns &&
@@ -87,14 +87,14 @@ static int block_side_for(esk_tile_span all) {
 
 uint64_t esk_pyramid_tile_count(const esk_web_pyramid *pyramid) {
     uint64_t count = 0;
-    for (int zoom = pyramid->least_zoom; zoom <= pyramid->most_zoom; zoom++)
+    for (int zoom = pyramid->min_zoom; zoom <= pyramid->max_zoom; zoom++)
         count += blocks_in(span_of_zoom(pyramid, zoom), 1);
     return count;
 }
 
 uint64_t esk_pyramid_block_count(const esk_web_pyramid *pyramid) {
     uint64_t count = 0;
-    for (int zoom = pyramid->least_zoom; zoom <= pyramid->most_zoom; zoom++) {
+    for (int zoom = pyramid->min_zoom; zoom <= pyramid->max_zoom; zoom++) {
         const esk_tile_span all = span_of_zoom(pyramid, zoom);
         count += blocks_in(all, block_side_for(all));
     }
@@ -102,7 +102,7 @@ uint64_t esk_pyramid_block_count(const esk_web_pyramid *pyramid) {
 }
 
 esk_tile_span esk_pyramid_block(const esk_web_pyramid *pyramid, uint64_t index) {
-    esk_tile_span all = span_of_zoom(pyramid, pyramid->least_zoom);
+    esk_tile_span all = span_of_zoom(pyramid, pyramid->min_zoom);
     while (index >= blocks_in(all, block_side_for(all))) {
         index -= blocks_in(all, block_side_for(all));
         all = span_of_zoom(pyramid, all.corner.zoom + 1);

@@ -4,12 +4,12 @@
 
 #include "base/error.h"
 
-#include <esker/tiles.h>
+#include <esker/io.h>
 
 /// The tiles that meet a rectangle, in metres, at some zooms.
 typedef struct esk_web_pyramid {
     esk_interval x, y;
-    int least_zoom, most_zoom;
+    int min_zoom, max_zoom;
 } esk_web_pyramid;
 
 /// Of a tile, in metres.

@@ -227,7 +227,7 @@ static esk_status begin_greedy_part(esk_greedy *greedy, const esk_spot *corners,
     if (greedy->max_triangles > 0 && greedy->outline.count - 2 > greedy->max_triangles)
         return ESK_FAIL(greedy->error, ESK_ERROR_ARGUMENT,
                         "sides that match their neighbours' within %g m need %zu triangles, and the budget is %zu; "
-                        "raise either, or turn match_edges off",
+                        "raise either, or turn matches_edges off",
                         greedy->tolerance, greedy->outline.count - 2, greedy->max_triangles);
     for (uint32_t face = 0; face + 2 < corner_count; face++) {
         const rim_edge rim = {esk_pack_spot(corners[face + 1]), esk_pack_spot(corners[face + 2]),

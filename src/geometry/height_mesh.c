@@ -73,7 +73,7 @@ static esk_status pick_triangles(const esk_samples *samples, const esk_mesh_opti
     const bool is_fast = options->method == ESK_MESH_FAST && options->max_triangles == 0;
     esk_greedy greedy = {samples, options->max_error, options->max_triangles, .arena = arena, .error = error};
     esk_spot_set on_sides;
-    if (is_fast || options->match_edges) {
+    if (is_fast || options->matches_edges) {
         ESK_TRY(esk_spot_set_init(&on_sides, samples, arena, error));
         esk_keep_sides(samples, options->max_error, &on_sides);
         greedy.on_sides = &on_sides;

@@ -213,12 +213,12 @@ static esk_spot round_square(water_square square, int distance) {
 }
 
 /// Makes vertices of a square's corners, and of its samples on the grid's sides if those must match a neighbour's.
-static esk_status pin_level_square(water_mesher *mesher, water_square square, bool match_edges) {
+static esk_status pin_level_square(water_mesher *mesher, water_square square, bool matches_edges) {
     ESK_TRY(esk_builder_reserve(&mesher->builder, 4 * (size_t)square.side, 0, mesher->error));
     for (int distance = 0; distance < 4 * square.side; distance++) {
         const esk_spot at = round_square(square, distance);
         const bool is_on_side = at.x == 0 || at.y == 0 || at.x == mesher->ground.east || at.y == mesher->ground.north;
-        if (distance % square.side == 0 || (match_edges && is_on_side))
+        if (distance % square.side == 0 || (matches_edges && is_on_side))
             water_vertex_at(mesher, at);
     }
     return ESK_OK;
@@ -244,7 +244,7 @@ static esk_status cover_level_square(water_mesher *mesher, water_square square) 
     return ESK_OK;
 }
 
-static esk_status cover_water(water_mesher *mesher, bool match_edges, esk_mesh **mesh) {
+static esk_status cover_water(water_mesher *mesher, bool matches_edges, esk_mesh **mesh) {
     const size_t columns = (size_t)mesher->ground.east + 1, count = columns * ((size_t)mesher->ground.north + 1);
     ESK_TAKE_RAW(mesher->at_sample, count, &mesher->arena, mesher->error);
     ESK_TAKE_RAW(mesher->at_shore, 2 * columns * WATER_WAYS, &mesher->arena, mesher->error);
@@ -254,7 +254,7 @@ static esk_status cover_water(water_mesher *mesher, bool match_edges, esk_mesh *
     bool is_level; // Never, since this square is larger than any grid.
     ESK_TRY(find_level_squares(mesher, (water_square){{0, 0}, ESK_MAX_MESH_SIDE}, &is_level));
     for (size_t i = 0; i < mesher->squares.count; i++)
-        ESK_TRY(pin_level_square(mesher, mesher->squares.items[i], match_edges));
+        ESK_TRY(pin_level_square(mesher, mesher->squares.items[i], matches_edges));
     for (size_t i = 0; i < mesher->squares.count; i++)
         ESK_TRY(cover_level_square(mesher, mesher->squares.items[i]));
     return esk_builder_finish(&mesher->builder, mesh, mesher->error);
@@ -271,7 +271,7 @@ esk_status esk_triangulate_water(const esk_height_grid *heights, const float *wa
     };
     ESK_TRY(esk_view_samples(heights, heights->values, "height", options, &mesher.ground, error));
     ESK_TRY(esk_view_samples(heights, water, "water", options, &mesher.water, error));
-    const esk_status status = cover_water(&mesher, options->match_edges, mesh);
+    const esk_status status = cover_water(&mesher, options->matches_edges, mesh);
     esk_builder_clear(&mesher.builder);
     esk_arena_clear(&mesher.arena);
     return status;

@@ -29,8 +29,8 @@ static esk_status check_room_sizes(const esk_dungeon_options *options, esk_error
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
                         "a room of %d cells a side is larger than the map, which has %dx%d within its walls",
                         options->min_room, options->width - 2, options->height - 2);
-    if (options->max_rooms < 0)
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the most rooms is %d, which is below 0", options->max_rooms);
+    if (options->room_limit < 0)
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the most rooms is %d, which is below 0", options->room_limit);
     return ESK_OK;
 }
 
@@ -116,8 +116,11 @@ static esk_status dig_in_style(esk_dig *dig, esk_arena *arena, esk_dungeon *dung
 
 esk_status esk_dig_dungeon(const esk_dungeon_options *options, esk_arena *arena, esk_dungeon *dungeon,
                            esk_error *error) {
-    *dungeon = (esk_dungeon){.options = *options};
-    dungeon->options.size = sizeof dungeon->options, dungeon->options.allocator = NULL;
+    esk_dungeon_options *kept = esk_arena_copy(arena, options, sizeof *options, error);
+    if (!kept)
+        return ESK_ERROR_MEMORY;
+    kept->size = sizeof *kept, kept->allocator = NULL;
+    *dungeon = (esk_dungeon){.options = kept};
     esk_arena scratch = {.memory = arena->memory};
     esk_dig dig = {.options = options,
                    .width = options->width,

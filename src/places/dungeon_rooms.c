@@ -41,10 +41,10 @@ esk_status esk_strew_rooms(esk_dig *dig) {
     const int least = dig->options->min_room;
     const int widest = largest_room_side(dig, dig->width), tallest = largest_room_side(dig, dig->height);
     const int usual_area = ((least + widest) / 2 + ROOM_GAP) * ((least + tallest) / 2 + ROOM_GAP);
-    const size_t wanted = dig->options->max_rooms > 0 ? (size_t)dig->options->max_rooms : SIZE_MAX;
+    const size_t wanted = dig->options->room_limit > 0 ? (size_t)dig->options->room_limit : SIZE_MAX;
     // A stated number of rooms is worth more tries.
     const size_t packed = (size_t)(dig->width * dig->height / usual_area) + 1;
-    const size_t throws = THROWS_A_ROOM * packed * (dig->options->max_rooms > 0 ? 8 : 1);
+    const size_t throws = THROWS_A_ROOM * packed * (dig->options->room_limit > 0 ? 8 : 1);
     for (size_t n = 0; n < throws && dig->rooms.count < wanted; n++) {
         esk_room room;
         room.width = esk_roll_whole(&dig->dice, least, widest);
@@ -93,5 +93,5 @@ static esk_status partition_part(esk_dig *dig, esk_room part, int budget) {
 }
 
 esk_status esk_partition_rooms(esk_dig *dig) {
-    return partition_part(dig, (esk_room){1, 1, dig->width - 2, dig->height - 2}, dig->options->max_rooms);
+    return partition_part(dig, (esk_room){1, 1, dig->width - 2, dig->height - 2}, dig->options->room_limit);
 }

@@ -288,9 +288,9 @@ static esk_status make_brick(esk_bedrock *rock, esk_rock_brick *brick, esk_brick
     const bool is_in_world = esk_is_within(box.low, ESK_MAX_COORDINATE) && esk_is_within(box.high, ESK_MAX_COORDINATE);
     esk_interval bounds = {-1, 1};
     if (is_in_world)
-        ESK_TRY(esk_bound_layer_detail(
-            rock->world, "solid", &(esk_box){{box.low.x, box.high.x}, {box.low.y, box.high.y}, {box.low.z, box.high.z}},
-            4 * brick->step, &bounds, error));
+        ESK_TRY(esk_bound_layer(rock->world, "solid",
+                                &(esk_box){{box.low.x, box.high.x}, {box.low.y, box.high.y}, {box.low.z, box.high.z}},
+                                4 * brick->step, &bounds, error));
     *state = bounds.low > 0 ? ESK_BRICK_ROCK : ESK_BRICK_AIR;
     if (bounds.low > 0 || bounds.high <= 0)
         return ESK_OK;

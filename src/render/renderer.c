@@ -75,8 +75,7 @@ esk_status esk_renderer_create(const esk_world *world, const esk_render_options 
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the place for the renderer is NULL");
     *renderer = NULL;
     const esk_float_mode mode = esk_float_mode_enter();
-    const esk_status status =
-        create_renderer(world, options, progress ? *progress : (esk_progress){0}, renderer, error);
+    const esk_status status = create_renderer(world, options, esk_given_progress(progress), renderer, error);
     esk_float_mode_leave(mode);
     return status;
 }
@@ -195,7 +194,7 @@ esk_status esk_renderer_draw(esk_renderer *renderer, const esk_progress *progres
     for (int taken = esk_renderer_samples(renderer); taken < wanted; taken = renderer->goal) {
         const int more = ESK_MIN(ESK_MAX(taken, 1), MOST_PASS_SAMPLES);
         renderer->goal = ESK_MIN(taken + more, wanted);
-        esk_stage stage = esk_stage_of(progress ? *progress : (esk_progress){0}, taken, renderer->goal - taken, wanted);
+        esk_stage stage = esk_stage_of(esk_given_progress(progress), taken, renderer->goal - taken, wanted);
         ESK_TRY(pass_over_patches(renderer, draw_patch, renderer, esk_stage_progress(&stage), error));
     }
     return ESK_OK;
@@ -306,7 +305,7 @@ esk_status esk_renderer_first_hits(esk_renderer *renderer, const esk_first_hits 
     first_hit_search search = {renderer, ESK_FIRST_HITS_DEFAULT};
     ESK_TRY(esk_read_sized(hits, &search.hits, sizeof search.hits, "esk_first_hits", error));
     ESK_TRY(esk_ready_eye_rays(&renderer->vista, true, error));
-    return pass_over_patches(renderer, search_patch, &search, progress ? *progress : (esk_progress){0}, error);
+    return pass_over_patches(renderer, search_patch, &search, esk_given_progress(progress), error);
 }
 
 void esk_renderer_ray(const esk_renderer *renderer, double x, double y, esk_vector *origin, esk_vector *direction) {
@@ -318,7 +317,7 @@ void esk_renderer_ray(const esk_renderer *renderer, double x, double y, esk_vect
     esk_float_mode_leave(mode);
 }
 
-const esk_render_options *esk_renderer_options(const esk_renderer *renderer) {
+const esk_render_options *esk_renderer_options_of(const esk_renderer *renderer) {
     return renderer ? &renderer->vista.options : NULL;
 }
 

@@ -247,8 +247,7 @@ esk_status esk_find_view(const esk_world *world, const esk_vector *subject, esk_
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the world or the options are NULL");
     esk_arena arena = {.memory = esk_world_memory(world)};
     const esk_float_mode mode = esk_float_mode_enter();
-    const esk_status status =
-        find_view(world, subject, options, progress ? *progress : (esk_progress){0}, &arena, error);
+    const esk_status status = find_view(world, subject, options, esk_given_progress(progress), &arena, error);
     esk_float_mode_leave(mode);
     esk_arena_clear(&arena);
     return status;

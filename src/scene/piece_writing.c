@@ -286,7 +286,7 @@ esk_status esk_write_catalog(const esk_world *world, esk_receiver receiver, esk_
     return write_remote_record(world, NULL, (esk_progress){0}, receiver, error);
 }
 
-esk_status esk_write_piece(const esk_world *world, esk_piece_key piece, esk_progress progress, esk_receiver receiver,
-                           esk_error *error) {
-    return write_remote_record(world, &piece, progress, receiver, error);
+esk_status esk_write_piece(const esk_world *world, esk_piece_key piece, const esk_progress *progress,
+                           esk_receiver receiver, esk_error *error) {
+    return write_remote_record(world, &piece, esk_given_progress(progress), receiver, error);
 }

@@ -70,8 +70,8 @@ static esk_status plan_column(const brick_planner *planner, esk_brick column, es
     if (job->world) {
         const esk_grid grid = esk_brick_grid(&job->grid, &column, 1, 0);
         const esk_box box = esk_grid_box(&grid);
-        ESK_TRY(esk_bound_layer_detail(job->world, job->layer, &box, ESK_MAX(grid.detail, job->coarse_detail), &bounds,
-                                       error));
+        ESK_TRY(
+            esk_bound_layer(job->world, job->layer, &box, ESK_MAX(grid.detail, job->coarse_detail), &bounds, error));
     }
     column.caps = faces_to_cap(job, &column);
     column.is_all_rock = bounds.low >= FLT_MIN;

@@ -40,8 +40,8 @@ static esk_status find_dungeon_figure(void *user, size_t index, const char *name
 static esk_status find_dungeon_dial(void *user, esk_dial *dial, esk_error *error) {
     dungeon_search *search = user;
     const esk_dungeon_options *start = &search->start;
-    const double values[] = {start->max_rooms, start->min_room, start->max_room, start->width,
-                             start->height,    start->loops,    start->doors,    start->openness};
+    const double values[] = {start->room_limit, start->min_room, start->max_room, start->width,
+                             start->height,     start->loops,    start->doors,    start->openness};
     size_t *which = &search->dials[dial - search->quest.dials.items];
     ESK_TRY(find_dungeon_name("option", dial->name, dungeon_dial_names, ESK_COUNT(dungeon_dial_names), which, error));
     if (*which != DIAL_WIDTH && *which != DIAL_HEIGHT &&
@@ -55,7 +55,7 @@ static esk_status settle_dungeon(const dungeon_search *search, const esk_candida
                                  esk_dungeon_options *options, esk_error *error) {
     *options = search->start;
     options->seed = candidate->seed;
-    int *const counts[] = {&options->max_rooms, &options->min_room, &options->max_room, &options->width,
+    int *const counts[] = {&options->room_limit, &options->min_room, &options->max_room, &options->width,
                            &options->height};
     double *const shares[] = {&options->loops, &options->doors, &options->openness};
     for (size_t d = 0; d < search->quest.dials.count; d++) {
@@ -94,9 +94,11 @@ static esk_status judge_dungeon(const void *subject, esk_candidate *candidate, i
 
 static esk_status note_found_dungeon(const void *subject, const esk_candidate *candidate, esk_finding *finding,
                                      esk_arena *arena, esk_error *error) {
-    (void)arena;
-    ESK_TRY(settle_dungeon(subject, candidate, &finding->dungeon, error));
-    finding->dungeon.allocator = NULL;
+    esk_dungeon_options *options;
+    ESK_TAKE(options, 1, arena, error);
+    ESK_TRY(settle_dungeon(subject, candidate, options, error));
+    options->allocator = NULL;
+    finding->dungeon = options;
     return ESK_OK;
 }
 

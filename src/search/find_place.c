@@ -134,7 +134,7 @@ static esk_status may_hold_in(const place_hunt *hunt, const esk_grid *grid, bool
     for (size_t n = 0; *may_hold && n < hunt->conditions.count; n++) {
         const esk_asked_layer *condition = &hunt->conditions.items[n];
         esk_interval bounds;
-        ESK_TRY(esk_bound_layer_detail(condition->world, condition->layer->name, &box, grid->detail, &bounds, error));
+        ESK_TRY(esk_bound_layer(condition->world, condition->layer->name, &box, grid->detail, &bounds, error));
         *may_hold = bounds.high > 0;
     }
     return ESK_OK;

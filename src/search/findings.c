@@ -43,8 +43,8 @@ static esk_status describe_finding(const esk_quest *quest, const esk_candidate *
     esk_outcome *outcomes;
     ESK_TAKE(values, quest->dials.count, arena, error);
     ESK_TAKE(outcomes, quest->goals.count, arena, error);
-    *finding = (esk_finding){candidate->seed,       values, quest->dials.count,         outcomes, quest->goals.count,
-                             candidate->is_hopeful, NULL,   ESK_DUNGEON_OPTIONS_DEFAULT};
+    *finding = (esk_finding){
+        candidate->seed, values, quest->dials.count, outcomes, quest->goals.count, candidate->is_hopeful, NULL, NULL};
     for (size_t d = 0; d < quest->dials.count; d++) {
         const esk_dial *dial = &quest->dials.items[d];
         ESK_TRY(keep_found_text(dial->name, &values[d].name, arena, error));

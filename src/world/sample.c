@@ -147,13 +147,8 @@ static esk_status bound_in_box(const esk_world *world, const esk_world_layer *la
     return esk_edit_bounds(world->edits, &layer->layer, box, bounds, error);
 }
 
-esk_status esk_bound_layer(const esk_world *world, const char *layer, const esk_box *box, esk_interval *bounds,
-                           esk_error *error) {
-    return esk_bound_layer_detail(world, layer, box, DBL_MAX, bounds, error);
-}
-
-esk_status esk_bound_layer_detail(const esk_world *world, const char *layer, const esk_box *box, double detail,
-                                  esk_interval *bounds, esk_error *error) {
+esk_status esk_bound_layer(const esk_world *world, const char *layer, const esk_box *box, double detail,
+                           esk_interval *bounds, esk_error *error) {
     const esk_world_layer *found = find_sampled_layer(world, layer, error);
     if (!found)
         return ESK_ERROR_ARGUMENT;

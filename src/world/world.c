@@ -41,7 +41,7 @@ static esk_status keep_overrides(esk_world *world, const esk_world *base, const 
         ESK_TRY(keep_override(world, options->overrides[i], error));
     char seed[24];
     (void)snprintf(seed, sizeof seed, "%" PRIu64, options->seed);
-    return options->has_seed ? keep_override(world, (esk_override){"seed", seed}, error) : ESK_OK;
+    return options->has_seed || options->seed != 0 ? keep_override(world, (esk_override){"seed", seed}, error) : ESK_OK;
 }
 
 /// With NULL `text`, the recipe is the parent's.

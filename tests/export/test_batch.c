@@ -1,6 +1,6 @@
 #include "formats/files.h"
 
-#include <esker/batch.h>
+#include <esker/io.h>
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // esk_compare's failures. What it finds is tested through the command line.
 #include "support/support.h"
 
-#include <esker/compare.h>
+#include <esker/io.h>
 
 static const esk_noise_case cases[] = {{"perlin", 0.03, 2, 0.5, 2, 2, 8}, {"diamond_square", 0.03, 2, 0.5, 2, 1, 9}};
 

@@ -124,7 +124,7 @@ static void check_layer(const esk_world *fast, const esk_world *plain, const cha
         !succeeded(esk_sample_grid(plain, layer, grid, values[1], &error), ESK_ERROR_CANCELLED, &error) ||
         !succeeded(esk_sample_points(fast, layer, &points, values[2], &error), ESK_ERROR_CANCELLED, &error) ||
         !succeeded(esk_sample_grid(fast, layer, grid, values[3], &error), ESK_ERROR_CANCELLED, &error) ||
-        !succeeded(esk_bound_layer(fast, layer, &box, &bounds, &error), ESK_ERROR_MEMORY, &error))
+        !succeeded(esk_bound_layer(fast, layer, &box, INFINITY, &bounds, &error), ESK_ERROR_MEMORY, &error))
         return;
 
     for (int n = 0; n < SAMPLES; n++) {

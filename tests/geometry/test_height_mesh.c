@@ -114,7 +114,7 @@ TEST(no_sample_is_further_from_the_mesh_than_the_error_at_any_size) {
         for (size_t size = 0; size < ESK_COUNT(sizes); size++)
             for (size_t n = 0; n < 3 * ESK_COUNT(errors); n++) {
                 esk_mesh_options options = options_of(methods[n % 3 > 0], errors[n / 3]);
-                options.match_edges = n % 3 < 2;
+                options.matches_edges = n % 3 < 2;
                 assert_sound(world, grid_at(-40, 17 * (int)n, sizes[size][0], sizes[size][1]), options);
             }
         esk_world_destroy(world);
@@ -125,7 +125,7 @@ TEST(the_longest_grids_are_meshed_exactly) {
     esk_world *world = make_world("30m * perlin(wavelength: 9km, octaves: 3) + (abs(x + y - 40km) < 1m)", NULL);
     for (size_t n = 0; n < 4; n++) {
         esk_mesh_options options = options_of(methods[n % 2], 0.3);
-        options.match_edges = false;
+        options.matches_edges = false;
         assert_sound(world, n < 2 ? grid_at(0, 0, ESK_MAX_MESH_SIDE, 33) : grid_at(0, 0, 5, ESK_MAX_MESH_SIDE),
                      options);
     }
@@ -202,7 +202,7 @@ TEST(a_budget_is_spent_and_the_error_reached_is_told) {
     double before = INFINITY;
     for (size_t budget = 2; budget < 30000; budget *= 5) {
         esk_mesh_options options = options_of(ESK_MESH_FAST, 0);
-        options.max_triangles = budget, options.match_edges = false;
+        options.max_triangles = budget, options.matches_edges = false;
         esk_mesh *mesh = mesh_of(world, grid, options);
         assert_covers(mesh, &grid);
         assert_in_range(mesh->triangle_count, budget - 1, budget);

@@ -34,11 +34,11 @@ static void measure_triangle(surface *water, const uint32_t *corners) {
 }
 
 /// At a step of 1 m.
-static surface surface_of(const char *text, int i0, int j0, int side, double max_error, bool match_edges) {
+static surface surface_of(const char *text, int i0, int j0, int side, double max_error, bool matches_edges) {
     esk_grid grid = ESK_GRID_DEFAULT;
     grid.i0 = i0, grid.j0 = j0, grid.nx = grid.ny = side;
     esk_mesh_options options = ESK_MESH_OPTIONS_DEFAULT;
-    options.max_error = max_error, options.match_edges = match_edges;
+    options.max_error = max_error, options.matches_edges = matches_edges;
     surface water = {.world = make_world(text, NULL)};
     esk_error error;
     ASSERT_OK(esk_mesh_world_water(water.world, &grid, &options, &water.mesh, &error), error);

@@ -163,8 +163,8 @@ static double share_skipped(const char *text, double side, double spread, double
         const esk_box box = {{x, x + side}, {y, y + side}, {z, z + side}};
         esk_interval bounds, loose;
         esk_error error;
-        ASSERT_OK(esk_bound_layer_detail(world, "solid", &box, detail, &bounds, &error), error);
-        ASSERT_OK(esk_bound_layer(world, "solid", &box, &loose, &error), error);
+        ASSERT_OK(esk_bound_layer(world, "solid", &box, detail, &bounds, &error), error);
+        ASSERT_OK(esk_bound_layer(world, "solid", &box, INFINITY, &loose, &error), error);
         assert_true(loose.low <= bounds.low && loose.high >= bounds.high);
         float *values = sample_grid(world, "solid", &grid);
         int inside = 0;

@@ -65,7 +65,8 @@ static void pin_edits(const esk_world *world) {
     for (esk_edit_kind kind = ESK_EDIT_RAISE; kind <= ESK_EDIT_FLATTEN; kind++) {
         esk_edit edit = ESK_EDIT_DEFAULT;
         edit.kind = kind, edit.is_square = kind == ESK_EDIT_DIG;
-        edit.x = 30.0 * (int)kind, edit.y = 40.1, edit.dx = 25, edit.dy = 13, edit.dz = 2, edit.radius = 17, edit.amount = 3;
+        edit.x = 30.0 * (int)kind, edit.y = 40.1, edit.dx = 25, edit.dy = 13, edit.dz = 2, edit.radius = 17,
+        edit.amount = 3;
         must(esk_edits_add(edits, &edit, &failure));
     }
     uint8_t *bytes = room_for(ROOM, 1);
@@ -95,7 +96,7 @@ static void pin_pieces(const esk_world *world) {
     const esk_receiver receiver = {pin_received, NULL};
     must(esk_write_catalog(world, receiver, &failure));
     for (int part = 0; part < 2; part++)
-        must(esk_write_piece(world, (esk_piece_key){part, 1, 0, 0}, (esk_progress){0}, receiver, &failure));
+        must(esk_write_piece(world, (esk_piece_key){part, 1, 0, 0}, NULL, receiver, &failure));
 }
 
 static void pin_search(const esk_world *world) {

@@ -29,7 +29,7 @@ static esk_dungeon_options random_options(uint64_t seed) {
     options.height = whole_between(&random, 5, seed % 5 ? MOST_SIDE : 9);
     options.min_room = whole_between(&random, 3, ESK_MIN(ESK_MIN(options.width, options.height) - 2, 6));
     options.max_room = options.min_room + whole_between(&random, 0, seed % 11 ? 8 : 100);
-    options.max_rooms = seed % 4 ? 0 : whole_between(&random, 1, 20);
+    options.room_limit = seed % 4 ? 0 : whole_between(&random, 1, 20);
     options.loops = seed % 2 ? 0 : random_between(&random, 0, 1);
     options.doors = random_between(&random, 0, 1);
     options.openness = seed % 13 ? random_between(&random, 0.35, 0.65) : (double)(seed % 2);
@@ -96,14 +96,14 @@ static void check_cells(const esk_dungeon *dungeon, const int32_t *steps) {
     assert_int_equal(figures.doors, counts[ESK_CELL_DOOR]);
     assert_int_equal(figures.path_length, steps[dungeon->exit.y * plan->width + dungeon->exit.x]);
     assert_int_equal(figures.loops, count_rock_masses(plan) - 1);
-    if (dungeon->room_count > 1 && dungeon->options.loops == 0)
+    if (dungeon->room_count > 1 && dungeon->options->loops == 0)
         assert_true(figures.loops == 0 && figures.dead_ends >= 2);
 }
 
 static void check_rooms(const esk_dungeon *dungeon) {
-    const esk_dungeon_options *options = &dungeon->options;
+    const esk_dungeon_options *options = dungeon->options;
     assert_true((dungeon->room_count == 0) == (options->style == ESK_DUNGEON_CAVES));
-    assert_true(options->max_rooms == 0 || dungeon->room_count <= (size_t)options->max_rooms);
+    assert_true(options->room_limit == 0 || dungeon->room_count <= (size_t)options->room_limit);
     for (const esk_room *a = dungeon->rooms; a && a < dungeon->rooms + dungeon->room_count; a++) {
         assert_in_range(a->width, options->min_room, options->max_room);
         assert_in_range(a->height, options->min_room, options->max_room);
@@ -139,7 +139,7 @@ TEST(a_stated_number_of_rooms_is_met_where_there_is_space_and_loops_follow_their
     int loops[2] = {0};
     for (uint64_t seed = 0; seed < 200; seed++) {
         esk_dungeon_options options = ESK_DUNGEON_OPTIONS_DEFAULT;
-        options.seed = seed, options.style = (esk_dungeon_style)(seed % 2), options.max_rooms = 14;
+        options.seed = seed, options.style = (esk_dungeon_style)(seed % 2), options.room_limit = 14;
         options.loops = seed % 4 < 2 ? 0.1 : 0.8;
         esk_dungeon *dungeon = dig(&options);
         esk_dungeon_figures figures = ESK_DUNGEON_FIGURES_DEFAULT;
@@ -318,8 +318,8 @@ TEST(a_carved_dungeons_bounds_hold_its_samples_and_prove_most_rock_solid) {
                                    .y_offset = y,
                                    .z_offset = z};
             esk_interval bounds;
-            ASSERT_OK(esk_bound_layer(world, "crypt", &(esk_box){{x, x + side}, {y, y + side}, {z, z + side}}, &bounds,
-                                      &error),
+            ASSERT_OK(esk_bound_layer(world, "crypt", &(esk_box){{x, x + side}, {y, y + side}, {z, z + side}}, INFINITY,
+                                      &bounds, &error),
                       error);
             float *values = sample_grid(world, "crypt", &grid), most = -INFINITY;
             for (int k = 0; k < 125; k++) {

@@ -139,9 +139,9 @@ TEST(a_renderer_tells_the_step_and_the_reach_that_it_chose) {
     esk_renderer *renderer;
     esk_error error;
     ASSERT_OK(esk_renderer_create(world, &view, NULL, &renderer, &error), error);
-    const esk_render_options *chosen = esk_renderer_options(renderer);
+    const esk_render_options *chosen = esk_renderer_options_of(renderer);
     assert_true(chosen->ground_step == 0.5 && chosen->reach == 25e3 && chosen->pitch == -30);
-    assert_null(esk_renderer_options(NULL));
+    assert_null(esk_renderer_options_of(NULL));
     esk_renderer_destroy(renderer), esk_world_destroy(world);
 }
 

@@ -49,7 +49,7 @@ static esk_status fetch(void *user, esk_piece_key piece, esk_progress pulse, esk
     link->asked[link->count++ % ESK_COUNT(link->asked)] = piece;
     link->onward = receiver;
     if (!link->is_down)
-        return esk_write_piece(link->source, piece, pulse, (esk_receiver){pass_on, link}, error);
+        return esk_write_piece(link->source, piece, &pulse, (esk_receiver){pass_on, link}, error);
     *error = (esk_error){.status = ESK_ERROR_READ, .message = "the link is down"};
     return ESK_ERROR_READ;
 }
@@ -308,7 +308,7 @@ TEST(records_change_only_with_their_version) {
     esk_error error;
     ASSERT_OK(esk_write_catalog(world, receiver, &error), error);
     for (int part = 0; part < 3; part++)
-        ASSERT_OK(esk_write_piece(world, (esk_piece_key){part, 1, 0, 0}, (esk_progress){0}, receiver, &error), error);
+        ASSERT_OK(esk_write_piece(world, (esk_piece_key){part, 1, 0, 0}, NULL, receiver, &error), error);
     assert_int_equal(sum, 0x46f0868b6690d3ce);
     esk_world_destroy(world);
 }

@@ -77,7 +77,7 @@ static size_t tries_to_meet(const task *job, uint64_t seed, const double *start,
     } else {
         esk_dungeon_options dungeon = ESK_DUNGEON_OPTIONS_DEFAULT;
         dungeon.seed = seed, dungeon.loops = start[0];
-        dungeon.max_rooms = (int)(start[1] + 0.5), dungeon.max_room = (int)(start[2] + 0.5);
+        dungeon.room_limit = (int)(start[1] + 0.5), dungeon.max_room = (int)(start[2] + 0.5);
         ASSERT_OK(esk_search_dungeons(&dungeon, &options, &findings, &error), error);
     }
     const size_t tries = findings->items->meets_goals ? findings->tried : SIZE_MAX;

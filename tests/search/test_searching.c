@@ -147,7 +147,7 @@ TEST(a_found_dungeon_has_the_figures_that_were_asked_for) {
     esk_dungeon_figures figures = ESK_DUNGEON_FIGURES_DEFAULT;
     esk_error error;
     ASSERT_OK(esk_search_dungeons(NULL, &options, &findings, &error), error);
-    ASSERT_OK(esk_dungeon_create(&findings->items->dungeon, &dungeon, &error), error);
+    ASSERT_OK(esk_dungeon_create(findings->items->dungeon, &dungeon, &error), error);
     ASSERT_OK(esk_measure_dungeon(dungeon, &figures, &error), error);
     assert_int_equal(figures.loops, 2);
     assert_true(figures.path_length >= 130);

@@ -84,7 +84,7 @@ static void compare_bounds(const esk_world *world, const reference *expected) {
         position_of(expected->grid, last, &box.x.high, &box.y.high, &box.z.high);
         esk_interval bounds;
         esk_error error;
-        ASSERT_OK(esk_bound_layer_detail(world, expected->layer, &box, expected->grid->detail, &bounds, &error), error);
+        ASSERT_OK(esk_bound_layer(world, expected->layer, &box, expected->grid->detail, &bounds, &error), error);
         for (size_t n = first; n <= last; n++) {
             const float value = expected->values[n];
             if (isnan(value) ? isfinite(bounds.low) : value < bounds.low || value > bounds.high)

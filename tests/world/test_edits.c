@@ -162,7 +162,7 @@ TEST(grids_points_and_bounds_agree_on_many_edits_far_out) {
             esk_interval bounds;
             const esk_box box = {{x[n], x[n] + 1}, {y[n], y[n] + 1}, {z[n], z[n] + 1}};
             assert_memory_equal(&values[n], &whole[n * 7 % COUNT], sizeof(float));
-            assert_int_equal(esk_bound_layer(world, *layer, &box, &bounds, NULL), ESK_OK);
+            assert_int_equal(esk_bound_layer(world, *layer, &box, INFINITY, &bounds, NULL), ESK_OK);
             assert_true(values[n] >= bounds.low && values[n] <= bounds.high);
         }
         free(whole);

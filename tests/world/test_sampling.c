@@ -224,7 +224,8 @@ static esk_status use_everything(const esk_allocator *allocator, const char *tex
         status = esk_sample_grid(
             derived, "height", &(esk_grid){.size = sizeof block, .nx = 81, .ny = 1, .nz = 1, .step = 1}, values, error);
     if (status == ESK_OK)
-        status = esk_bound_layer(world, "height", &(esk_box){{0, 1}, {0, 1}, {0, 1}}, &(esk_interval){0}, error);
+        status =
+            esk_bound_layer(world, "height", &(esk_box){{0, 1}, {0, 1}, {0, 1}}, INFINITY, &(esk_interval){0}, error);
     esk_world_destroy(world);
     esk_world_destroy(derived);
     assert_int_equal(files.open_count, 0);

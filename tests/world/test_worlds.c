@@ -40,7 +40,7 @@ TEST(overrides_reach_every_line_that_reads_them) {
     const esk_override overrides[] = {
         {"radius", "1"}, {"seed", "5"}, {"radius", "500m * 4"}, {"height_range", "[0, 1]"}};
     esk_world_options options = overriding(overrides, ESK_COUNT(overrides));
-    options.has_seed = true, options.seed = 6;
+    options.seed = 6;
     esk_world *world = make_world(hill, &options);
     const esk_world_info *info = esk_world_describe(world);
     assert_true(info->seed == 6 && info->extent[0] == 4000 && info->height_range[1] == 1);

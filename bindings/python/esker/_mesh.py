@@ -40,7 +40,7 @@ def mesh_options(step: float, max_error: Length | None, max_triangles: int | Non
         if method != "greedy":
             raise ArgumentError("max_triangles needs the method greedy, which can stop at any count")
         options.max_triangles = whole(max_triangles, "max_triangles", 2, MAX_UINT32)
-        options.max_error, options.match_edges = 0, False
+        options.max_error, options.matches_edges = 0, False
     if max_error is not None:
         options.max_error = metres(max_error)
     return options

@@ -231,7 +231,7 @@ class Window:
         With a `target`, such as "unreal" or "mujoco", the first output is a folder for all that the program needs.
         """
         request = outputs_of(self.world._handle, outputs, layer, encoding, south_first)
-        request.skips_features = not features
+        request.omits_features = not features
         if range is not None:
             request.has_range, request.range = True, interval(range, "range")
         request.place = 0 if crs is None else whole(crs, "crs", 1), *map(metres, several(offset, "offset", 2))
