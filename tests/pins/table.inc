@@ -284,7 +284,7 @@
 {"preset/caves", 0x60d68e452079f49a},
 {"preset/city", 0xf46baa2cbcd57d3a},
 {"preset/clouds", 0xd1c2ff964241ba26},
-{"preset/continents", 0xf1912209560b701a},
+{"preset/continents", 0xe1505da751d16d0e},
 {"preset/dunes", 0xe6ea2e0880b08ea5},
 {"preset/frontier", 0x3d66d3b35bcd9a5c},
 {"preset/hills", 0x72fd779aacd59700},
