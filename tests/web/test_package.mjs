@@ -139,6 +139,9 @@ test("meshes lie on their surfaces", () => {
     for (let n = 0; n < positions.length; n += 3)
         near(positions[n + 2], 0.1 * (positions[n] - 64) + 0.01 * (positions[n + 1] - 64));
     assert.equal(world.meshLayer("height", grid, { maxError: 0 }).indices.length, 6 * 32 * 32);
+    const budget = { method: "greedy", maxError: 0, maxTriangles: 20 };
+    assert.ok(world.meshLayer("height", grid, { ...budget, matchesEdges: false }).indices.length <= 3 * 20);
+    refuses(() => world.meshLayer("height", grid, budget), "argument", /matches_edges/);
     const water = world.meshWater(grid).positions;
     assert.ok(water.length > 0 && water.every((value, n) => n % 3 !== 2 || value === 0));
     const ball = world.meshVolume("ball", centred(25, 1, { k0: -12, nz: 25 }), { faces: "closed" });

@@ -21,7 +21,7 @@ const GRID = {
 const POINTS = { x: check.doubles, y: check.doubles, z: check.doubles, ...REQUEST };
 const AREA = { x: tuple(2), y: tuple(2), ...REQUEST };
 const NEAR = { x: number, y: number, radius: number, count, ...REQUEST };
-const MESH = { method: check.choice("fast", "greedy"), maxError: number, maxTriangles: count, matchEdges: flag };
+const MESH = { method: check.choice("fast", "greedy"), maxError: number, maxTriangles: count, matchesEdges: flag };
 const VOLUME = { faces: check.choice("open", "closed", "cut") };
 const STYLE = {
     layer: text, range: tuple(2), exaggeration: number, hasContours: flag, contourInterval: number, isBare: flag,

@@ -212,7 +212,7 @@ export interface MeshOptions {
     maxError?: number;
     maxTriangles?: number;
     /** Whether tiles that share a side join without a crack; true unless given. */
-    matchEdges?: boolean;
+    matchesEdges?: boolean;
 }
 
 export interface Mesh {

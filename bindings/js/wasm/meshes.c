@@ -6,7 +6,7 @@ static esk_mesh_options asked_mesh_options(void) {
     options.method = (esk_mesh_method)ask_number("method", options.method);
     options.max_error = ask_number("maxError", options.max_error);
     options.max_triangles = (size_t)ask_number("maxTriangles", 0);
-    options.matches_edges = ask_number("matchEdges", options.matches_edges) != 0;
+    options.matches_edges = ask_number("matchesEdges", options.matches_edges) != 0;
     return options;
 }
 
