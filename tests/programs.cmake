@@ -27,13 +27,14 @@ endforeach()
 
 # Labelled `long` because Python cannot load a sanitized library.
 if(TARGET esker-python)
-  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py promises/test_*.py)
   foreach(script IN LISTS python_tests)
-    string(REGEX REPLACE ".*/test_(.*)\\.py" "python.\\1" name ${script})
+    string(REGEX REPLACE ".*/(.*)/test_(.*)\\.py" "\\1.\\2" name ${script})
     add_test(NAME ${name} COMMAND ${ESKER_PYTHON} -B ${script})
     set_tests_properties(${name} PROPERTIES LABELS long TIMEOUT 300 ENVIRONMENT
                          "ESKER=$<TARGET_FILE:esker-cli>;PYTHONPATH=${PROJECT_BINARY_DIR}/python;CC=${CMAKE_C_COMPILER}")
   endforeach()
+  set_property(TEST promises.surfaces APPEND PROPERTY ENVIRONMENT ESKER_LIBRARY=$<TARGET_FILE:esker-shared>)
 endif()
 
 if(NOT ESKER_SERVER)

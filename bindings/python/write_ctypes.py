@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
+HEADERS = [*sorted(HERE.parents[1].glob("include/esker/*.h")), HERE / "glue.h"]
 
 PREAMBLE = '''"""The C library, for ctypes. Written from its headers by write_ctypes.py."""
 
@@ -84,8 +85,7 @@ def parameter_types(text: str) -> list[str]:
 class Headers:
     """The declarations in the headers, and the Python for those that have been asked for, each after what it needs."""
 
-    def __init__(self) -> None:
-        paths = [*sorted(HERE.parents[1].glob("include/esker/*.h")), HERE / "glue.h"]
+    def __init__(self, paths: list[Path] = HEADERS) -> None:
         text = "\n".join(path.read_text(encoding="utf-8") for path in paths)
         text = re.sub(r"//.*", "", text).replace("\\\n", " ")
         self.macros: dict[str, str] = dict(re.findall(r"^#define (ESK_\w+) +(\S.*)", text, re.M))
