@@ -188,7 +188,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     if (run.prints)
-        puts("// Made by `pins --print`. A row that a release has had never changes.");
+        puts("// Made by `pins --print`. Only the rows of maps, renders and searches may change after a release.");
     pin_recipes();
     pin_meshes();
     pin_collisions();

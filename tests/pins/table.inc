@@ -1,4 +1,4 @@
-// Made by `pins --print`. A row that a release has had never changes.
+// Made by `pins --print`. Only the rows of maps, renders and searches may change after a release.
 {"op/value", 0x8a2e21359fd1e69a},
 {"keyword/value fractal fbm", 0x10cba1bfd42c750c},
 {"keyword/value fractal ridged", 0x505cf934cbd8ee72},

@@ -170,6 +170,10 @@ class Playground(unittest.TestCase):
         self.wait_for_color(-0.38, ORANGE)
         self.wait_for_color(-0.45, BLUE)
 
+    def test_a_link_of_the_first_release_opens(self):
+        self.go("v=1&recipe=eJzLSM1MzyhRsFWwNMhV0FIoSC3KyczTKE8sS81JzUsvybBSMMzO1VRQVgjOO7wsLTUnBwCVZhDa")
+        self.assertEqual(self.wait("recipe.value"), "height = 90m * perlin(wavelength: 1km) # Snæfell")
+
     def test_a_links_text_stays_text(self):
         self.go(link_to(MARKUP) + "&layer=<b>&view=1e308_NaN_-1")
         self.wait("trouble.textContent")
