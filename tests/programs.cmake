@@ -69,4 +69,4 @@ set_target_properties(survey-floats PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 set_property(TEST cli.realism APPEND PROPERTY ENVIRONMENT ESKER_SURVEY=$<TARGET_FILE:survey-floats>)
 set_property(TEST cli.mesh_judges APPEND PROPERTY ENVIRONMENT NODE_PATH=${PROJECT_BINARY_DIR}/judges/node_modules)
 
-set_tests_properties(cli.manuals cli.edits PROPERTIES LABELS long)
+set_tests_properties(cli.manuals cli.edits cli.tutorials PROPERTIES LABELS long)
