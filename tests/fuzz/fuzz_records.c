@@ -12,7 +12,8 @@
 #include "world/pieces.h"
 
 #include <esker/batch.h>
-#include <esker/remote.h>
+#include <esker/esker.h>
+#include <esker/files.h>
 #include <esker/tiles.h>
 
 #include <math.h>
@@ -132,7 +133,7 @@ static esk_status fetch(void *user, esk_piece_key key, esk_progress pulse, esk_r
         n++;
     if (n == piece_count && input.size == 0 && n < MOST_PIECES) {
         piece_keys[piece_count++] = key;
-        SOUND(esk_write_piece(world, key, pulse, (esk_receiver){keep, &pieces[n]}, &error));
+        SOUND(esk_write_piece(world, key, &pulse, (esk_receiver){keep, &pieces[n]}, &error));
     }
     const blob *piece = &pieces[n < piece_count ? n : 0];
     if (is_input_like(piece))
@@ -189,7 +190,7 @@ static void read_manifest(void) {
     SOUND(esk_write_file(MANIFEST, input.bytes, input.size, &error));
     const short_path part = in_folder("tiles"), merged = in_folder("merged");
     succeeded(
-        esk_merge_tiles((const char *const[]){part.text}, 1, merged.text, (esk_progress){cancel, NULL}, NULL, &error));
+        esk_merge_tiles((const char *const[]){part.text}, 1, merged.text, &(esk_progress){cancel, NULL}, NULL, &error));
     open_tiles();
 }
 
