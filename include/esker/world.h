@@ -41,7 +41,8 @@ typedef struct esk_world_options {
     const esk_jobs *jobs;           ///< NULL for the library's threads, which start when a request first needs them.
     /// Bytes of tiles kept for later requests, by ops that read their neighbours; 0 for ESK_DEFAULT_CACHE_LIMIT, or
     /// half of `memory_limit` if that is less. Tiles in use may exceed it, and so may up to 32 MiB for each thread
-    /// that is making a tile from others, and the last four maps of ops that work on a whole extent.
+    /// that is making a tile from others, and the last four maps of ops that work on a whole extent. At most 32 threads
+    /// make tiles at once, or more in proportion to a limit above the default.
     size_t cache_limit;
     const esk_store *store; ///< May be NULL.
 } esk_world_options;

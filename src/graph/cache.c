@@ -4,6 +4,8 @@
 #include "base/threads.h"
 #include "graph/store.h"
 
+#include <esker/world.h>
+
 #define CACHE_BUCKETS 4096
 
 /// What one thread holds, at most, of the tiles that it has read to make another: enough for a pyramid of erosion.
@@ -26,6 +28,9 @@
 
 #define WHOLE_MAPS_KEPT 4
 
+/// A thread that erodes takes several MB, so only so many make tiles at once; more if the cache is larger than usual.
+#define USUAL_MAKERS 32
+
 typedef struct cache_entry {
     esk_tile tile; ///< First, so that a tile leads back to its entry.
     esk_digest key;
@@ -44,6 +49,7 @@ struct esk_cache {
     esk_lock lock; ///< Guards all below, and every entry but for its tile's bytes.
     esk_signal settled;
     esk_cache_report report;
+    size_t free_makers;            ///< How many more threads may begin to make a tile.
     uint64_t clock;                ///< Bytes that have ever come in.
     cache_entry idle[CACHE_RANKS]; ///< The heads of the rings: a head's `newer` is the least recently used.
     cache_entry *buckets[CACHE_BUCKETS];
@@ -152,11 +158,12 @@ static esk_status add_hold(esk_cache *cache, esk_holds *holds, cache_entry *entr
     return ESK_OK;
 }
 
-/// Holds the entry with this key: one that is made, or else a new one for the caller to make.
+/// Holds the entry with this key: one that is made, or else a new one for the caller to make. A thread waits for its
+/// turn to make tiles before it claims one, so no maker waits for it.
 static esk_status claim_entry(const esk_work *work, esk_digest key, cache_entry **claimed, esk_error *error) {
     esk_cache *cache = work->machine->cache;
     cache_entry **link = find_link(cache, key);
-    while (*link && !(*link)->is_made && !work->cached_only) {
+    while (!work->cached_only && (*link ? !(*link)->is_made : !work->is_making && cache->free_makers == 0)) {
         esk_signal_wait(&cache->settled, &cache->lock);
         link = find_link(cache, key);
     }
@@ -168,6 +175,7 @@ static esk_status claim_entry(const esk_work *work, esk_digest key, cache_entry 
         if (!*claimed)
             return ESK_ERROR_MEMORY;
         **claimed = (cache_entry){.key = key};
+        cache->free_makers -= !work->is_making;
     } else if ((*claimed)->holders == 0) {
         leave_ring(*claimed);
     }
@@ -191,7 +199,7 @@ static esk_status make_tile(const esk_work *work, const esk_tile_order *order, e
     }
     esk_holds holds = {.arena = {.memory = work->machine->memory}};
     esk_work inner = *work;
-    inner.holds = &holds;
+    inner.holds = &holds, inner.is_making = true;
     const esk_status status = order->make(order->context, &inner, tile, error);
     *read = holds.read;
     for (size_t i = 0; i < holds.held.count; i++)
@@ -213,6 +221,7 @@ static esk_status settle_entry(const esk_work *work, const esk_tile_order *order
         status = esk_store_save(&cache->store, order->key, cache->memory, &entry->tile, error);
 
     esk_lock_take(&cache->lock);
+    cache->free_makers += !work->is_making;
     if (status == ESK_OK) {
         entry->is_made = true;
         if (read / SUMMARY_RATIO >= bytes_of_entry(entry))
@@ -302,6 +311,7 @@ esk_status esk_cache_create(size_t limit, const esk_store *store, esk_memory *me
     memset(made, 0, sizeof *made);
     made->memory = memory;
     made->report.limit = limit;
+    made->free_makers = ESK_MAX(limit / (ESK_DEFAULT_CACHE_LIMIT / USUAL_MAKERS), USUAL_MAKERS);
     for (int ring = 0; ring < CACHE_RANKS; ring++)
         made->idle[ring].older = made->idle[ring].newer = &made->idle[ring];
     if (store)

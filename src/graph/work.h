@@ -18,6 +18,7 @@ typedef struct esk_work {
     const esk_machine *machine;
     bool cached_only; ///< A tile that is not in the cache gives ESK_ERROR_NOT_READY.
     bool is_inner;    ///< Within an item of a request, which runs on its own thread alone.
+    bool is_making;   ///< Within the making of a tile.
     /// While a tile is being made, the tiles that it has read. NULL at the top of a request.
     struct esk_holds *holds;
     esk_progress pulse; ///< Of the request's loop, for esk_check_pulse.

@@ -205,6 +205,42 @@ static int count_successes(fixture *f, reader *readers) {
     return successes;
 }
 
+static int count_attempts(const fixture *f) {
+    int count = 0;
+    for (size_t n = 0; n < ESK_COUNT(f->attempts); n++)
+        count += f->attempts[n];
+    return count;
+}
+
+static void *read_first_tile(void *argument) {
+    reader *self = argument;
+    self->f->arrivals++;
+    self->status = read_tile(self->f, &self->f->work, self->first);
+    return NULL;
+}
+
+TEST(only_32_threads_make_tiles_at_once_and_the_rest_get_their_turn) {
+    enum { CROWD = 48, MAKERS = 32 };
+    fixture f = {.is_gated = true, .is_pyramid = true};
+    reader readers[CROWD];
+    open_cache(&f, ROOM_FOR(CROWD), NULL);
+    for (int r = 0; r < CROWD; r++) {
+        readers[r] = (reader){.f = &f, .first = CROWD - 1 - r};
+        assert_int_equal(pthread_create(&readers[r].thread, NULL, read_first_tile, &readers[r]), 0);
+    }
+    while (f.arrivals < CROWD || count_attempts(&f) < MAKERS)
+        sched_yield();
+    const int begun = count_attempts(&f);
+    f.is_gated = false;
+    for (int r = 0; r < CROWD; r++) {
+        pthread_join(readers[r].thread, NULL);
+        assert_int_equal(readers[r].status, ESK_OK);
+    }
+    assert_int_equal(begun, MAKERS);
+    assert_int_equal(count_attempts(&f), CROWD);
+    close_cache(&f);
+}
+
 TEST(threads_that_want_one_tile_make_it_once) {
     fixture f = {0};
     reader readers[READERS];
@@ -411,6 +447,7 @@ int main(void) {
         cmocka_unit_test(with_no_room_a_tile_still_makes_each_that_it_needs_once),
         cmocka_unit_test(the_far_source_of_a_tile_outlasts_it_but_not_for_ever),
         cmocka_unit_test(a_small_summary_of_much_outlasts_many_large_tiles_but_not_for_ever),
+        cmocka_unit_test(only_32_threads_make_tiles_at_once_and_the_rest_get_their_turn),
         cmocka_unit_test(threads_that_want_one_tile_make_it_once),
         cmocka_unit_test(a_maker_that_fails_hands_over_to_one_that_waits),
         cmocka_unit_test(a_request_for_cached_tiles_neither_makes_nor_waits),
