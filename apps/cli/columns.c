@@ -23,6 +23,8 @@ static const struct column_word {
 };
 
 static const struct column_word *find_column_word(const char *word, size_t length) {
+    if (!isalpha((unsigned char)*word)) // As in every row of numbers.
+        return NULL;
     for (size_t n = 0; n < COUNT(column_words); n++)
         for (const char *spelling = column_words[n].spellings; *spelling;) {
             const size_t size = strcspn(spelling, " ");
@@ -64,4 +66,29 @@ header read_header(const field_list *fields) {
         found.axes[axis] = (column){true, index, unit};
     }
     return found.axes[0].is_there && found.axes[1].is_there ? found : (header){0};
+}
+
+esk_status check_row_width(const field_list *fields, size_t column_count, esk_error *error) {
+    if (fields->count > column_count)
+        return REFUSE(error, "it has %zu values, and the header has %zu; write decimals with a point", fields->count,
+                      column_count);
+    return ESK_OK;
+}
+
+esk_status excuse_as_title(table_title *title, size_t number, bool could_be_title, const char *names,
+                           esk_error *error) {
+    const esk_status status = locate_failure(error, "line %zu", number);
+    if (!could_be_title || number > MOST_TITLE_LINES)
+        return title->is_there ? check_title(title, error) : status;
+    if (!title->is_there)
+        set_failure(&title->fault, status, "%.900s; a header names %s", error->message, names);
+    title->is_there = true;
+    return ESK_OK;
+}
+
+esk_status check_title(const table_title *title, esk_error *error) {
+    if (!title->is_there)
+        return ESK_OK;
+    *error = title->fault;
+    return error->status;
 }

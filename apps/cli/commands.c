@@ -1,194 +1,6 @@
 #include "commands.h"
 
-#include "mesh_options.h"
-#include "option_values.h"
-
 #include <string.h>
-
-const cli_option cli_options[OPTION_COUNT] = {
-    [OPTION_OUTPUT] = {"--output", "-o", "[LAYER=]FILE", "A file to write. Repeat it for several.", read_output},
-    [OPTION_FOR] = {"--for", NULL, "TARGET",
-                    "unreal, unity, godot, blender, gazebo, mujoco, tiled or qgis. The first -o is then a folder, "
-                    "which gets all that the program needs.",
-                    read_target},
-    [OPTION_NO_FEATURES] = {"--no-features", NULL, NULL, "Leaves trees, rivers and the like out of that folder.", NULL},
-    [OPTION_EXPRESSION] = {"--expression", "-e", "TEXT",
-                           "A recipe, in place of WORLD. A lone expression is the height.", read_expression},
-    [OPTION_LAYER] = {"--layer", NULL, "NAME", "Any name in the recipe; by default, height.", read_layer},
-    [OPTION_SIZE] = {"--size", NULL, "N|WxH|WxHxD", "Samples a side.", read_size},
-    [OPTION_STEP] = {"--step", NULL, "LEN", "The distance between samples, such as 2, 50cm or 1km.", read_step},
-    [OPTION_ORIGIN] = {"--origin", NULL, "X,Y[,Z]", "The south-west sample; by default the window is centred.",
-                       read_origin},
-    [OPTION_DETAIL] = {"--detail", NULL, "LEN",
-                       "The smallest feature that matters; 0 for everything. A map follows its step unless told.",
-                       read_detail},
-    [OPTION_RANGE] = {"--range", NULL, "LO,HI",
-                      "The values that the ends of an integer format or a map's colours stand for.", read_range},
-    [OPTION_ENCODING] = {"--encoding", NULL, "NAME",
-                         "uint8, uint16, float32, float32-rgb, terrain-rgb, terrarium, normal, normal-dx, splat or "
-                         "masks. For one file alone, write -o LAYER:NAME=FILE.",
-                         read_encoding},
-    [OPTION_SOUTH_FIRST] = {"--south-first", NULL, NULL, "Writes the rows of .r16, .raw or .f32 from south to north.",
-                            NULL},
-    [OPTION_TILES] = {"--tiles", NULL, "N|CxR", "Splits each raster into N by N files, all on one range.", read_tiles},
-    [OPTION_SHARED_EDGE] = {"--shared-edge", NULL, NULL, "Neighbouring tiles both hold the samples of their border.",
-                            NULL},
-    [OPTION_CRS] = {"--crs", NULL, "EPSG:N", "The projected system, in metres, of GeoTIFF and GeoJSON files.",
-                    read_crs},
-    [OPTION_OFFSET] = {"--offset", NULL, "E,N", "The easting and northing of the world's 0,0.", read_offset},
-    [OPTION_STYLE] = {"--style", NULL, "NAME", "One of the styles named above.", read_style},
-    [OPTION_CONTOURS] = {"--contours", NULL, "LEN|auto", "Draws contours this far apart in height.", read_contours},
-    [OPTION_SCALE_BAR] = {"--scale-bar", NULL, NULL, "Draws a scale bar.", NULL},
-    [OPTION_LEGEND] = {"--legend", NULL, NULL, "Draws a legend: the classes in view, or the colour scale.", NULL},
-    [OPTION_NO_LABELS] = {"--no-labels", NULL, NULL, "Leaves out the signs and names of towns.", NULL},
-    [OPTION_TITLE] = {"--title", NULL, "TEXT", "The title of an atlas.", read_title},
-    [OPTION_FONT] = {"--font", NULL, "FILE", "The font for the words; by default, one of the system's.", read_font},
-    [OPTION_MAX_ERROR] = {"--max-error", NULL, "LEN",
-                          "How far any sample may be above or below the mesh; by default, an eighth of the step.",
-                          read_max_error},
-    [OPTION_MAX_TRIANGLES] = {"--max-triangles", NULL, "N",
-                              "A budget for the ground, which gets as near as that allows.", read_max_triangles},
-    [OPTION_METHOD] = {"--method", NULL, "NAME", "greedy, the default, for the fewest triangles; or fast.",
-                       read_mesh_method},
-    [OPTION_COLORS] = {"--colors", NULL, "HOW",
-                       "texture, vertices or none. By default .glb has a texture, and .ply coloured vertices.",
-                       read_mesh_colors},
-    [OPTION_NO_WATER] = {"--no-water", NULL, NULL, "Leaves the water's surface out of a .glb.", NULL},
-    [OPTION_NO_TREES] = {"--no-trees", NULL, NULL, "Leaves the trees out of a .glb.", NULL},
-    [OPTION_NO_ROADS] = {"--no-roads", NULL, NULL, "Leaves the roads and bridges out of a .glb.", NULL},
-    [OPTION_NO_BUILDINGS] = {"--no-buildings", NULL, NULL, "Leaves the buildings out of a .glb.", NULL},
-    [OPTION_MODELS] = {"--models", NULL, "LEVEL",
-                       "The detail of buildings, roads and trees: near, middle, far, or solid for shells to collide "
-                       "with. By default, the wider the window, the coarser.",
-                       read_model_level},
-    [OPTION_BASE] = {"--base", NULL, "LEN",
-                     "How thick an .stl is under its lowest point; by default, a fiftieth of its side.", read_base},
-    [OPTION_CAMERA] = {"--camera", NULL, "X,Y,Z,YAW,PITCH",
-                       "Where to look from. YAW is a compass bearing, and PITCH is up from level. Write Z as +N for N "
-                       "metres above the ground or the water.",
-                       read_camera},
-    [OPTION_WINDOW] = {"--window", NULL, "WxH", "The window's size, in pixels.", read_window},
-    [OPTION_SCREENSHOT] = {"--screenshot", NULL, "FILE.png", "Waits until the view is complete, saves it and exits.",
-                           read_screenshot},
-    [OPTION_SHOW] = {"--show", NULL, "LIST",
-                     "What to begin with: map or sprites, for two dimensions; wireframe; clipmaps or roam; boxes, for "
-                     "the collision demo; and in a screenshot, panels.",
-                     read_show},
-    [OPTION_QUALITY] = {"--quality", NULL, "NAME", "draft, the default, or final, which traces 16 paths a pixel.",
-                        read_quality},
-    [OPTION_SAMPLES] = {"--samples", NULL, "N", "Traces this many paths a pixel.", read_samples},
-    [OPTION_LOOK_AT] = {"--look-at", NULL, "X,Y[,Z]",
-                        "A point to face, or the middle of a block. Without Z it is on the ground.", read_look_at},
-    [OPTION_FOV] = {"--fov", NULL, "DEG", "The angle from the left edge to the right; by default 55.", read_fov},
-    [OPTION_BLOCK] = {"--block", NULL, "LEN|auto",
-                      "Cuts out a square of this side and shows it isometrically. auto takes the whole extent, if any.",
-                      read_block},
-    [OPTION_SUN] = {"--sun", NULL, "BEARING,ELEVATION",
-                    "Where the sun is; by default, low and to the left of the view.", read_sun},
-    [OPTION_SKY] = {"--sky", NULL, "NAME", "air, the default; space, which is black; or even, a white one with no sun.",
-                    read_sky},
-    [OPTION_CLOUDS] = {"--clouds", NULL, "SHARE", "About how much of the sky they cover; by default 30%.", read_clouds},
-    [OPTION_HAZE] = {"--haze", NULL, "N", "How thick the air is; by default 1, a clear day.", read_haze},
-    [OPTION_CLAY] = {"--clay", NULL, "SHARE", "Makes everything matte grey, giving back this share of the light.",
-                     read_clay},
-    [OPTION_EXPOSURE] = {"--exposure", NULL, "STOPS", "Brightens a PNG, or with less than 0 darkens it.",
-                         read_exposure},
-    [OPTION_REACH] = {"--reach", NULL, "LEN", "The distance to the horizon; by default 100km.", read_reach},
-    [OPTION_BARE] = {"--bare", NULL, NULL, "Leaves out trees, roads and buildings.", NULL},
-    [OPTION_PATH] = {"--path", NULL, "FILE", "Renders numbered frames along a flight. Each line is a camera.",
-                     read_flight_path},
-    [OPTION_FRAMES] = {"--frames", NULL, "N", "How many frames to spread along it; by default, one for each line.",
-                       read_frames},
-    [OPTION_KEEP_PARTIAL] = {"--keep-partial", NULL, NULL, "On Ctrl-C, saves the samples so far.", NULL},
-    [OPTION_KIND] = {"--kind", NULL, "NAME", "terrain-rgb, the default; terrarium, surface, map or features.",
-                     read_kind},
-    [OPTION_ZOOM] = {"--zoom", NULL, "A-B", "Which zooms; by default, up to the first that shows all the detail.",
-                     read_zoom},
-    [OPTION_BOUNDS] = {"--bounds", NULL, "W,S,E,N", "The area, in world metres; by default, the extent.", read_bounds},
-    [OPTION_ESTIMATE] = {"--estimate", NULL, NULL, "Only says how many tiles, how long and how large.", NULL},
-    [OPTION_SHARD] = {"--shard", NULL, "K/N", "Does one of N shares of the work. K may count from 0 or from 1.",
-                      read_shard},
-    [OPTION_PORT] = {"--port", NULL, "N", "By default 8080; 0 takes any that is free.", read_port},
-    [OPTION_HOST] = {"--host", NULL, "ADDRESS",
-                     "Where to listen; by default 127.0.0.1, for this machine alone. 0.0.0.0 is for all.", read_host},
-    [OPTION_LOG] = {"--log", NULL, "FILE", "Appends the access log to a file, in place of standard error.", read_log},
-    [OPTION_QUEUE] = {"--queue", NULL, "N",
-                      "The most tiles that wait to be made, past which a request gets 503; by default 256.",
-                      read_queue},
-    [OPTION_TILE_CACHE] = {"--tile-cache", NULL, "SIZE", "The memory for finished web tiles; by default 256MiB.",
-                           read_tile_cache},
-    [OPTION_SEED] = {"--seed", NULL, "N",
-                     "Replaces the recipe's seed. For a batch of bakes or maps, give several: 1..500,777.", read_seed},
-    [OPTION_SET] = {"--set", NULL, "NAME=VALUE",
-                    "Replaces a parameter or a setting. Repeat it for several. For a batch, give a list: NAME=A,B,C.",
-                    read_set},
-    [OPTION_EDITS] = {"--edits", NULL, "FILE", "Lays saved edits over the world that they were made in.", read_edits},
-    [OPTION_INDEX] = {"--index", NULL, "FILE", "A batch's table of worlds; by default, index.csv beside them.",
-                      read_index},
-    [OPTION_THREADS] = {"--threads", NULL, "N", "How many; by default, one per processor. Never changes the result.",
-                        read_threads},
-    [OPTION_SIMD] = {"--simd", NULL, "NAME", "scalar, sse2, avx2, avx512 or neon. Never changes the result.",
-                     read_simd},
-    [OPTION_CACHE] = {"--cache", NULL, "DIR",
-                      "Keeps computed tiles in a folder, for later runs. Never changes the result.", read_cache},
-    [OPTION_CACHE_LIMIT] = {"--cache-limit", NULL, "SIZE",
-                            "The memory for computed tiles, such as 2GB; by default, 144MiB. Never changes the result.",
-                            read_cache_limit},
-    [OPTION_ALGORITHM] = {"--algorithm", NULL, "LIST", "Which noises, with commas between; by default, all eight.",
-                          read_algorithms},
-    [OPTION_FREQUENCY] = {"--frequency", NULL, "LIST", "Cycles a sample of the first octave; by default 0.03.",
-                          read_frequencies},
-    [OPTION_LACUNARITY] = {"--lacunarity", NULL, "LIST", "How many times finer each octave is; by default 2.",
-                           read_lacunarities},
-    [OPTION_OCTAVES] = {"--octaves", NULL, "LIST", "How many octaves; by default 6.", read_octaves},
-    [OPTION_PERSISTENCE] = {"--persistence", NULL, "LIST",
-                            "Each octave's strength as a share of the last's; by default 0.5.", read_persistences},
-    [OPTION_AREA] = {"--area", NULL, "LIST", "Chunks a side; by default 50.", read_areas},
-    [OPTION_CHUNK] = {"--chunk", NULL, "LIST", "Samples along the side of a chunk; by default 16.", read_chunks},
-    [OPTION_RUNS] = {"--runs", NULL, "N", "How many times each case is timed; by default 30.", read_runs},
-    [OPTION_CSV] = {"--csv", NULL, NULL, "Prints a row for each run, in place of the tables.", NULL},
-    [OPTION_ROOMS] = {"--rooms", NULL, "N", "The most rooms; by default, as many as fit.", read_rooms},
-    [OPTION_ROOM_SIZE] = {"--room-size", NULL, "MIN,MAX", "The sides of a room, in cells; by default 4,11.",
-                          read_room_size},
-    [OPTION_LOOPS] = {"--loops", NULL, "SHARE",
-                      "The chance of a tunnel between rooms that are joined already; by default 0.15.", read_loops},
-    [OPTION_DOORS] = {"--doors", NULL, "SHARE", "The chance that a doorway has a door; by default 0.7.", read_doors},
-    [OPTION_OPENNESS] = {"--openness", NULL, "SHARE", "For caves: 0.45 gives warrens and 0.6 a hall; by default 0.5.",
-                         read_openness},
-    [OPTION_CELL_PIXELS] = {"--cell-pixels", NULL, "N",
-                            "The side of a cell in a picture; by default 20, or fewer in a large dungeon.",
-                            read_cell_pixels},
-    [OPTION_PLAY] = {"--play", NULL, NULL, "Walks it in the terminal: arrows, wasd or hjkl move, and q quits.", NULL},
-    [OPTION_SIGHT] = {"--sight", NULL, "N", "How many cells the player sees; by default 12.", read_sight},
-    [OPTION_GOAL] = {"--goal", NULL, "TEXT",
-                     "Such as 'land_pct = 35..45', 'lakes >= 3' or 'max walkable_pct'. Repeat it for several.",
-                     read_goal},
-    [OPTION_VARY] = {"--vary", NULL, "NAME=LO..HI",
-                     "A parameter that the search may change. Repeat it for several. seed=1..500 limits the seeds.",
-                     read_vary},
-    [OPTION_KEEP_SEED] = {"--keep-seed", NULL, NULL, "Changes only the parameters.", NULL},
-    [OPTION_BUDGET] = {"--budget", NULL, "N|TIME",
-                       "The most candidates to try, or a time such as 30s; by default 200, or 80 with a max or min, "
-                       "or 2,000 small dungeons.",
-                       read_budget},
-    [OPTION_DIVERSE] = {"--diverse", NULL, "N",
-                        "Finds N good worlds that differ, as FILE_1.esk and so on, and draws them in FILE_sheet.png.",
-                        read_diverse},
-    [OPTION_LIKE] = {"--like", NULL, "FILE",
-                     "Matches the statistics of an elevation file, or the layout of a sketch in an 8-bit PNG, light "
-                     "for high. sketch=FILE or heights=FILE says which.",
-                     read_like},
-    [OPTION_MODEL] = {"--model", NULL, "FILE", "Suits a taste that esker learn saved.", read_model},
-    [OPTION_WHERE] = {"--where", NULL, "EXPR",
-                      "A layer or an expression that must be above 0 there. Repeat it for several, the cheapest first.",
-                      read_where},
-    [OPTION_NEAR] = {"--near", NULL, "X,Y", "Where to start; by default 0,0.", read_near},
-    [OPTION_WITHIN] = {"--within", NULL, "LEN", "How far to look; by default the whole extent, or 10km.", read_within},
-    [OPTION_MARKDOWN] = {"--markdown", NULL, NULL, "Prints the whole reference as Markdown.", NULL},
-    [OPTION_JSON] = {"--json", NULL, NULL, "Prints one JSON document on standard output.", NULL},
-    [OPTION_QUIET] = {"--quiet", "-q", NULL, "Shows no progress; only warnings and errors.", NULL},
-    [OPTION_HELP] = {"--help", "-h", NULL, "Shows this help.", NULL},
-};
 
 #define WITH(option) [OPTION_##option] = true
 #define COMMON_OPTIONS WITH(JSON), WITH(QUIET), WITH(HELP)
@@ -205,14 +17,13 @@ static const cli_command commands[] = {
         .name = "bake",
         .usage = "WORLD -o [LAYER=]FILE...",
         .summary = "Write layers to files",
-        .details = "The extension picks the format: .png (16-bit grey; RGB for a colour, a palette for a category), "
-                   ".r16 or .raw (16 bits); .tif, .exr, .asc, .npy, .f32 or .hfield (floats); .vox (voxels); .tmx or "
-                   ".tmj (a map for "
-                   "Tiled). Rows run from north to "
-                   "south, and FILE.json says what a file cannot. Features, such as rivers or "
-                   "trees, go to .geojson or .csv, in world metres. Unless told, the window is the whole extent, or a "
-                   "stretch of an endless world around the origin. With several seeds or values, and {seed} or {NAME} "
-                   "in each path, it bakes every combination; after an interruption, the same command goes on.",
+        .details =
+            "The extension picks the format: .png (16-bit grey; RGB for a colour, a palette for a category), .r16 or "
+            ".raw (16 bits); .tif, .exr, .asc, .npy, .f32 or .hfield (floats); .vox (voxels); .tmx or .tmj (a map for "
+            "Tiled). Rows run from north to south, and FILE.json says what a file cannot. Features, such as rivers or "
+            "trees, go to .geojson or .csv, in world metres. Unless told, the window is the whole extent, or a stretch "
+            "of an endless world around the origin. With several seeds or values, and {seed} or {NAME} in each path, "
+            "it bakes every combination; after an interruption, the same command goes on.",
         .examples = "esker bake island -o island.png\n"
                     "esker bake hills --for unreal --size 253 -o unreal\n"
                     "esker bake hills --size 65 --seed 1..2 --set relief=200m,600m -o 'all/{seed}_{relief}.npy'\n"
@@ -231,10 +42,10 @@ static const cli_command commands[] = {
         .name = "map",
         .usage = "WORLD -o FILE.png",
         .summary = "Draw a coloured, shaded map from above",
-        .details = "The land takes its colour from the layer color, else from biome, else from its height, and is wet "
-                   "below water, else below 0. With --layer, any other layer is shown by itself. The points of towns "
-                   "are named. The styles are relief, the default; and atlas, which is pen and wash on parchment, as "
-                   ".png or .svg.",
+        .details =
+            "The land takes its colour from the layer color, else from biome, else from its height, and is wet below "
+            "water, else below 0. With --layer, any other layer is shown by itself. The points of towns are named. The "
+            "styles are relief, the default; and atlas, which is pen and wash on parchment, as .png or .svg.",
         .examples = "esker map island -o island.png\n"
                     "esker map island --seed 12 --size 600 --contours 100m --scale-bar --legend -o twelve.png\n"
                     "esker map village --style atlas --title 'Heron Bay' -o bay.svg\n"
@@ -249,11 +60,10 @@ static const cli_command commands[] = {
         .usage = "WORLD -o [LAYER=]FILE...",
         .summary = "Write the ground, or a volume's surface, as triangles",
         .details = "The extension picks the format: .glb (with a texture, water, trees, roads and buildings), .obj, "
-                   ".ply, or .stl (closed "
-                   "with a base, for printing). All are in world metres, and upright as their readers expect. Windows "
-                   "that share a side, a step and an error join without a crack. A layer that varies with z, such as "
-                   "solid, gives its surface in a box, water gives the water's, and buildings, roads or trees give "
-                   "their models alone. --for blender makes -o a folder.",
+                   ".ply, or .stl (closed with a base, for printing). All are in world metres, and upright as their "
+                   "readers expect. Windows that share a side, a step and an error join without a crack. A layer that "
+                   "varies with z, such as solid, gives its surface in a box, water gives the water's, and buildings, "
+                   "roads or trees give their models alone. --for blender makes -o a folder.",
         .examples = "esker mesh hills --size 257 --max-error 50cm -o hills.glb\n"
                     "esker mesh hills --size 257 --max-triangles 5000 -o print.stl\n"
                     "esker mesh city --size 201 --step 2 --models middle -o town.glb -o buildings=houses.obj\n"
@@ -288,9 +98,9 @@ static const cli_command commands[] = {
         .usage = "WORLD|URL",
         .summary = "See a world, change its recipe and walk in it",
         .details = "Opens a window, in which ? lists the keys. A URL is that of an esker serve. A recipe file is read "
-                   "again whenever it is saved. With "
-                   "--layer, that layer is shown in false colour; the brushes save to --edits, which need not exist "
-                   "yet. It needs OpenGL 3.3 and a display; without one, xvfb-run serves for screenshots.",
+                   "again whenever it is saved. With --layer, that layer is shown in false colour; the brushes save to "
+                   "--edits, which need not exist yet. It needs OpenGL 3.3 and a display; without one, xvfb-run serves "
+                   "for screenshots.",
         .examples = "esker view island\n"
                     "esker view hills --camera 0,0,+150,45,-10 --window 960x540 --screenshot hills.png\n",
         .options = {WORLD_OPTIONS, WITH(LAYER), WITH(CACHE), WITH(CACHE_LIMIT), WITH(CAMERA), WITH(WINDOW),
@@ -303,10 +113,9 @@ static const cli_command commands[] = {
         .name = "serve",
         .usage = "WORLD",
         .summary = "Serve a world's tiles, and a page that shows it in 3D",
-        .details =
-            "Tiles are made as they are asked for. /style.json is a style for MapLibre; /terrain-rgb.json, "
-            "/terrarium.json, /map.json, /features.json and /layers/NAME.json are TileJSON; and esker view takes "
-            "the address that is printed. A recipe file is read again whenever it is saved.",
+        .details = "Tiles are made as they are asked for. /style.json is a style for MapLibre; /terrain-rgb.json, "
+                   "/terrarium.json, /map.json, /features.json and /layers/NAME.json are TileJSON; and esker view "
+                   "takes the address that is printed. A recipe file is read again whenever it is saved.",
         .examples = "esker serve island\n"
                     "esker serve kingdom --port 0 --tile-cache 1GB --log access.log\n",
         .options = {WORLD_OPTIONS, WITH(CACHE), WITH(CACHE_LIMIT), WITH(PORT), WITH(HOST), WITH(LOG), WITH(QUEUE),
@@ -320,11 +129,10 @@ static const cli_command commands[] = {
         .usage = "WORLD -o DIR|FILE.mbtiles",
         .summary = "Write a web map's pyramid of tiles",
         .details =
-            "World metres are those of Web Mercator, with 0,0 at 0N 0E. The kinds are terrain-rgb and terrarium, "
-            "for heights; surface, which is terrain-rgb with the water level; map; and features, for vector "
-            "tiles. After an interruption, the same command goes on. An output takes one kind of tile, of one "
-            "world. Under mpirun, the ranks share the work. Shards may write to one folder, or each to its own "
-            "output for esker merge.",
+            "World metres are those of Web Mercator, with 0,0 at 0N 0E. The kinds are terrain-rgb and terrarium, for "
+            "heights; surface, which is terrain-rgb with the water level; map; and features, for vector tiles. After "
+            "an interruption, the same command goes on. An output takes one kind of tile, of one world. Under mpirun, "
+            "the ranks share the work. Shards may write to one folder, or each to its own output for esker merge.",
         .examples = "esker tiles hills --zoom 8-10 -o heights.mbtiles\n"
                     "esker tiles hills --kind map --zoom 13 --bounds 0,0,4km,4km -o map\n"
                     "esker tiles hills --kind features --zoom 9-10 --shard 1/2 -o a.mbtiles\n"
@@ -344,9 +152,8 @@ static const cli_command commands[] = {
         .name = "merge",
         .usage = "PART... -o DIR|FILE.mbtiles",
         .summary = "Join the shards of a pyramid of tiles",
-        .details =
-            "Each part is a folder or an .mbtiles file that esker tiles wrote. Nothing is written unless they are "
-            "of one world and between them have every tile. With one part, it converts.",
+        .details = "Each part is a folder or an .mbtiles file that esker tiles wrote. Nothing is written unless they "
+                   "are of one world and between them have every tile. With one part, it converts.",
         .examples = "for k in 1 2; do esker tiles hills --zoom 9-10 --shard $k/2 -o part$k.mbtiles; done\n"
                     "esker merge part1.mbtiles part2.mbtiles -o whole.mbtiles\n",
         .options = {COMMON_OPTIONS, WITH(OUTPUT)},
@@ -358,9 +165,9 @@ static const cli_command commands[] = {
         .name = "sample",
         .usage = "WORLD [X,Y[,Z]...]",
         .summary = "Print a layer's value at points",
-        .details = "Prints one value a line: a number with enough digits to restore the float, a class's name, or "
-                   "#rrggbb. Without points it reads them from standard input, one a line, or as a table with columns "
-                   "named x and y.",
+        .details =
+            "Prints one value a line: a number with enough digits to restore the float, a class's name, or #rrggbb. "
+            "Without points it reads them from standard input, one a line, or as a table with columns named x and y.",
         .examples = "esker sample island 0,0 -1.5km,300\n"
                     "esker sample island --layer water 0,0\n"
                     "printf 'x,y\\n0,0\\n250,-80\\n' | esker sample hills\n",
@@ -387,12 +194,10 @@ static const cli_command commands[] = {
         .name = "compare",
         .usage = "[-o REPORT.html]",
         .summary = "Compare noise algorithms and settings, for speed and quality",
-        .details =
-            "Each combination of the lists is a case. Its area is made chunk by chunk, on one thread unless told, and "
-            "the cases take turns. The spread is the runs' standard deviation. The algorithms are value, perlin, "
-            "simplex, "
-            "opensimplex, worley, wavelet, diamond_square and midpoint_displacement. The report is one page with "
-            "pictures, spectra and plots, and needs no other file.",
+        .details = "Each combination of the lists is a case. Its area is made chunk by chunk, on one thread unless "
+                   "told, and the cases take turns. The spread is the runs' standard deviation. The algorithms are "
+                   "value, perlin, simplex, opensimplex, worley, wavelet, diamond_square and midpoint_displacement. "
+                   "The report is one page with pictures, spectra and plots, and needs no other file.",
         .examples = "esker compare --algorithm perlin,simplex,wavelet --runs 10 -o report.html\n"
                     "esker compare --algorithm value,perlin --octaves 1,4,8 --chunk 16,64 --area 10 --csv > runs.csv\n",
         .options = {COMMON_OPTIONS, WITH(OUTPUT), WITH(SEED), WITH(THREADS), WITH(SIMD), WITH(ALGORITHM),
@@ -406,9 +211,8 @@ static const cli_command commands[] = {
         .summary = "Dig rooms and tunnels, or caves",
         .details =
             "The styles are rooms, the default; partition, whose rooms fill the map; and caves. Every floor can be "
-            "reached. The extension picks the format: "
-            ".txt, .json, .png, .svg, or .tmx or .tmj (a map for Tiled). Without a file it prints the text: # is "
-            "wall, . floor, + a door, < the entrance and > the exit.",
+            "reached. The extension picks the format: .txt, .json, .png, .svg, or .tmx or .tmj (a map for Tiled). "
+            "Without a file it prints the text: # is wall, . floor, + a door, < the entrance and > the exit.",
         .examples = "esker dungeon --size 60x20 --seed 3\n"
                     "esker dungeon --style caves --seed 7 -o caves.png -o caves.tmx\n"
                     "esker dungeon --rooms 12 --room-size 5,9 --loops 0 -o keep.json\n"

@@ -30,7 +30,7 @@ typedef struct compare_options {
     int runs;
 } compare_options;
 
-// The `read` functions of the table in commands.c. A list that is given again grows.
+// The `read` functions of the table in options.c. A list that is given again grows.
 
 esk_status read_algorithms(cli_call *call, char *text, esk_error *error);
 esk_status read_frequencies(cli_call *call, char *text, esk_error *error);

@@ -15,7 +15,7 @@ typedef struct dungeon_options {
 #define DUNGEON_OPTIONS_DEFAULT {ESK_DUNGEON_OPTIONS_DEFAULT, 0, 12}
 // clang-format on
 
-// The `read` functions of the table in commands.c.
+// The `read` functions of the table in options.c.
 
 esk_status read_rooms(cli_call *call, char *text, esk_error *error);
 esk_status read_room_size(cli_call *call, char *text, esk_error *error);

@@ -20,8 +20,7 @@ typedef struct flight_reader {
     bool saw_point, saw_comma; ///< In numbers that semicolons part.
     size_t column_count;       ///< 0 without a header.
     column columns[CAMERA_VALUES];
-    bool has_title; ///< Whether a line failed, which only a header below it excuses.
-    esk_error title_fault;
+    table_title title;
     line_cutter lines;
 } flight_reader;
 
@@ -47,16 +46,14 @@ static bool take_flight_header(flight_reader *reader, const field_list *fields) 
         if (!columns[n].is_there)
             return false;
     memcpy(reader->columns, columns, sizeof columns);
-    reader->column_count = found.count, reader->has_title = false;
+    reader->column_count = found.count, reader->title.is_there = false;
     return true;
 }
 
 /// Leaves a camera's values in their usual order, each in `texts` with its column's unit unless it has its own.
 static esk_status pick_named_columns(const flight_reader *reader, field_list *fields,
                                      char texts[CAMERA_VALUES][LONGEST_VALUE], esk_error *error) {
-    if (fields->count > reader->column_count)
-        return REFUSE(error, "it has %zu values, and the header has %zu; write decimals with a point", fields->count,
-                      reader->column_count);
+    TRY(check_row_width(fields, reader->column_count, error));
     for (size_t n = 0; n < CAMERA_VALUES; n++) {
         const column *place = &reader->columns[n];
         const char *text = place->index < fields->count ? fields->items[place->index] : "";
@@ -117,24 +114,13 @@ static esk_status read_flight_line(flight_reader *reader, char *line, esk_error 
     return read_flight_camera(reader, &fields, error);
 }
 
-static esk_status refuse_title(const flight_reader *reader, esk_error *error) {
-    *error = reader->title_fault;
-    return error->status;
-}
-
 static esk_status take_flight_line(void *user, char *line, esk_error *error) {
     flight_reader *reader = user;
-    const size_t number = reader->lines.lines_done + 1;
-    const bool could_be_title = reader->way->count == 0 && reader->column_count == 0 && number <= MOST_TITLE_LINES;
+    const bool could_be_title = reader->way->count == 0 && reader->column_count == 0;
     if (read_flight_line(reader, line, error) == ESK_OK)
-        return reader->has_title && reader->way->count > 0 ? refuse_title(reader, error) : ESK_OK;
-    const esk_status status = locate_failure(error, "line %zu", number);
-    if (!could_be_title)
-        return reader->has_title ? refuse_title(reader, error) : status;
-    if (!reader->has_title)
-        set_failure(&reader->title_fault, status, "%.900s; a header names x, y, z, yaw and pitch", error->message);
-    reader->has_title = true;
-    return ESK_OK;
+        return reader->way->count > 0 ? check_title(&reader->title, error) : ESK_OK;
+    return excuse_as_title(&reader->title, reader->lines.lines_done + 1, could_be_title, "x, y, z, yaw and pitch",
+                           error);
 }
 
 static esk_status read_flight_lines(flight_reader *reader, FILE *file, esk_error *error) {
@@ -144,8 +130,7 @@ static esk_status read_flight_lines(flight_reader *reader, FILE *file, esk_error
     if (ferror(file))
         return REFUSE(error, "it cannot be read: %s", strerror(errno));
     TRY(end_lines(&reader->lines, error));
-    if (reader->has_title)
-        return refuse_title(reader, error);
+    TRY(check_title(&reader->title, error));
     return reader->way->count > 0 ? ESK_OK : REFUSE(error, "it has no cameras; each line is X,Y,Z,YAW,PITCH");
 }
 

@@ -1,4 +1,4 @@
-// Reading each option's value into a call. These are the `read` functions of the table in commands.c.
+// Reading each option's value into a call. These are the `read` functions of the table in options.c.
 #ifndef CLI_OPTION_VALUES_H
 #define CLI_OPTION_VALUES_H
 

@@ -56,9 +56,7 @@ static esk_status read_coordinate(point_reader *reader, const char *field, const
 
 static esk_status read_named_columns(point_reader *reader, const field_list *fields, double position[3],
                                      esk_error *error) {
-    if (fields->count > reader->header.count)
-        return REFUSE(error, "it has %zu values, and the header has %zu; write decimals with a point", fields->count,
-                      reader->header.count);
+    TRY(check_row_width(fields, reader->header.count, error));
     for (int axis = 0; axis < 2 + reader->needs_z; axis++) {
         const column *place = &reader->header.axes[axis];
         if (place->is_there)
@@ -104,7 +102,7 @@ static esk_status read_line_fields(point_reader *reader, char *line, double posi
     const bool is_prose = comment && (reader->first_count > 0 || (fields.separator == ' ' && found.count > 3));
     if (found.count > 0 && !is_prose) {
         reader->header = found;
-        reader->has_title = false;
+        reader->title.is_there = false;
         return ESK_OK;
     }
     if (comment || fields.count == 0)
@@ -117,31 +115,18 @@ static esk_status read_line_fields(point_reader *reader, char *line, double posi
     return ESK_OK;
 }
 
-/// A title does not begin like a number, and comes in the first few lines.
-static bool could_be_title(const point_reader *reader, size_t number, const char *line) {
+/// A title does not begin like a number.
+static bool could_be_title(const point_reader *reader, const char *line) {
     const char *start = line + strspn(line, " \t\"'([+-.");
-    return reader->first_count == 0 && reader->header.count == 0 && number <= MOST_TITLE_LINES &&
-           (reader->has_title || !isdigit((unsigned char)*start));
+    return reader->first_count == 0 && reader->header.count == 0 &&
+           (reader->title.is_there || !isdigit((unsigned char)*start));
 }
 
 esk_status read_point_line(point_reader *reader, size_t number, char *line, double position[3], bool *is_point,
                            esk_error *error) {
-    const bool is_excusable = could_be_title(reader, number, line);
+    const bool is_excusable = could_be_title(reader, line);
     *is_point = false;
     if (read_line_fields(reader, line, position, is_point, error) == ESK_OK)
-        return *is_point ? end_points(reader, error) : ESK_OK;
-    const esk_status status = locate_failure(error, "line %zu", number);
-    if (!is_excusable)
-        return reader->has_title ? end_points(reader, error) : status;
-    if (!reader->has_title)
-        set_failure(&reader->title_fault, status, "%.900s; a header names one column x and one y", error->message);
-    reader->has_title = true;
-    return ESK_OK;
-}
-
-esk_status end_points(const point_reader *reader, esk_error *error) {
-    if (!reader->has_title)
-        return ESK_OK;
-    *error = reader->title_fault;
-    return error->status;
+        return *is_point ? check_title(&reader->title, error) : ESK_OK;
+    return excuse_as_title(&reader->title, number, is_excusable, "one column x and one y", error);
 }

@@ -10,8 +10,7 @@ typedef struct point_reader {
     header header;
     size_t first_count; ///< How many numbers the first point had; 0 before it.
     bool saw_decimal_point, saw_decimal_comma;
-    bool has_title;        ///< Whether lines that are not points came first. Only a header can excuse them.
-    esk_error title_fault; ///< What was wrong with the first of those.
+    table_title title; ///< To be checked at the end of the stream.
 } point_reader;
 
 /// Reads a point that stands alone, such as "-1.5km,300".
@@ -20,8 +19,5 @@ esk_status read_point(char *text, double position[3], esk_error *error);
 /// Reads line `number` of a stream; `*is_point` is false for a blank line, a comment or a header.
 esk_status read_point_line(point_reader *reader, size_t number, char *line, double position[3], bool *is_point,
                            esk_error *error);
-
-/// Checks what only the end of the stream can show.
-esk_status end_points(const point_reader *reader, esk_error *error);
 
 #endif

@@ -94,7 +94,7 @@ static esk_status sample_input(sampler *run, esk_error *error) {
         if (status != ESK_OK)
             return *error = fault, status;
     }
-    return end_points(&run->reader, error);
+    return check_title(&run->reader.title, error);
 }
 
 esk_status run_sample(const cli_call *call, esk_error *error) {

@@ -16,7 +16,7 @@ typedef struct search_options {
     double near[2], within;
 } search_options;
 
-// The `read` functions of the table in commands.c.
+// The `read` functions of the table in options.c.
 
 esk_status read_goal(cli_call *call, char *text, esk_error *error);
 esk_status read_vary(cli_call *call, char *text, esk_error *error);
