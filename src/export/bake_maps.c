@@ -164,6 +164,9 @@ static esk_status check_map_request(const esk_file_job *job, esk_error *error) {
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "a map is a picture, and has no target");
     if (request->is_atlas && (request->has_contours || request->has_legend || request->has_range))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "an atlas has no contours, legend or range");
+    if (request->is_atlas && ESK_MAX(job->window.nx, job->window.ny) > ESK_MAX_ARTWORK_SIDE)
+        return ESK_FAIL(error, ESK_ERROR_LIMIT, "an atlas of %dx%d is past the limit of %d pixels a side",
+                        job->window.nx, job->window.ny, ESK_MAX_ARTWORK_SIDE);
     if (!request->is_atlas && request->title)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "only a map in the style atlas has a title");
     for (const esk_output_file *file = job->files; file < job->files + request->output_count; file++)

@@ -19,6 +19,8 @@
 #define NOTES_NAME "import.txt"
 #define FLAT_NORMALS_SIDE 4
 
+static const char *const target_features[] = {"rivers", "lakes", "trees", "roads", "buildings"};
+
 typedef struct target_bake {
     const esk_world *world;
     const esk_target_kind *kind;
@@ -62,13 +64,12 @@ static esk_status list_target_rasters(target_bake *bake, const char *heights, es
 
 /// Engines read points as a table, and maps as geometry.
 static esk_status list_target_features(target_bake *bake, esk_error *error) {
-    static const char *const names[] = {"rivers", "lakes", "trees", "roads", "buildings"};
-    for (size_t n = 0; n < ESK_COUNT(names); n++) {
-        const esk_layer *layer = esk_world_find_layer(bake->world, names[n], NULL);
-        if (!layer || layer->kind != ESK_KIND_FEATURES)
+    for (size_t n = 0; n < ESK_COUNT(target_features); n++) {
+        const esk_layer *layer = esk_layer_of_kind(bake->world, target_features[n], ESK_KIND_FEATURES);
+        if (!layer)
             continue;
         const bool is_table = layer->shape == ESK_SHAPE_POINT && !bake->kind->usual_epsg;
-        ESK_TRY(add_target_output(bake, (esk_output){.layer = names[n], .path = names[n]},
+        ESK_TRY(add_target_output(bake, (esk_output){.layer = layer->name, .path = layer->name},
                                   is_table ? ".csv" : ".geojson", error));
     }
     return ESK_OK;
@@ -210,6 +211,49 @@ static void note_contents(const esk_file_job *job, esk_text *text) {
     }
 }
 
+/// Files with names such as the target's own have, that this export does not write.
+typedef struct stray_files {
+    esk_file_job *job;
+    size_t count;
+    esk_path first; ///< In the order of bytes.
+} stray_files;
+
+/// Whether a name is `stem`, perhaps with a suffix such as "_snow" or "_x0_y0", and then `extension`.
+static bool is_named_after(const char *name, const char *stem, const char *extension) {
+    const size_t length = strcspn(stem, ".");
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, extension) == 0 && strncmp(name, stem, length) == 0 &&
+           (name + length == dot || name[length] == '_');
+}
+
+static bool count_if_stray(void *context, const char *name) {
+    stray_files *strays = context;
+    const target_bake *bake = strays->job->context;
+    bool is_like_ours = false;
+    for (const esk_output *own = bake->kind->rasters; own < bake->kind->rasters + ESK_MOST_TARGET_RASTERS; own++)
+        is_like_ours |= own->path && is_named_after(name, own->path, strrchr(own->path, '.'));
+    for (size_t n = 0; n < ESK_COUNT(target_features); n++)
+        is_like_ours |=
+            is_named_after(name, target_features[n], ".csv") || is_named_after(name, target_features[n], ".geojson");
+    esk_path path;
+    (void)snprintf(path.text, sizeof path.text, "%s%s", bake->folder, name);
+    if (is_like_ours && !esk_is_claimed(strays->job, path.text) &&
+        (strays->count++ == 0 || strcmp(name, strays->first.text) < 0))
+        (void)snprintf(strays->first.text, sizeof strays->first.text, "%s", name);
+    return false;
+}
+
+/// An earlier export's tiles or masks could be imported by mistake. They may have been painted on, so they stay.
+static void note_strays(esk_file_job *job, esk_text *text) {
+    stray_files strays = {.job = job};
+    esk_folder_has(((const target_bake *)job->context)->folder, count_if_stray, &strays);
+    if (strays.count == 1)
+        esk_say(text, "\n%s was there before, and is no part of this export.\n", strays.first.text);
+    else if (strays.count > 1)
+        esk_say(text, "\n%s and %zu more were there before, and are no part of this export.\n", strays.first.text,
+                strays.count - 1);
+}
+
 static esk_status write_notes(esk_file_job *job, const esk_target_facts *facts, esk_error *error) {
     const target_bake *bake = job->context;
     esk_import_notes notes = {.text = {.arena = &job->arena, .error = error}};
@@ -219,6 +263,7 @@ static esk_status write_notes(esk_file_job *job, const esk_target_facts *facts, 
             esk_decimal_to(job->reports[0].values.high, FLT_DIG).text);
     bake->kind->note(&notes, facts);
     note_contents(job, &notes.text);
+    note_strays(job, &notes.text);
 
     esk_file_report *report;
     esk_output_file *file;

@@ -173,10 +173,9 @@ static esk_status write_voxel_models(voxel_bake *bake, esk_progress progress, es
 }
 
 esk_status esk_write_voxel_output(esk_file_job *job, size_t output, esk_progress progress, esk_error *error) {
-    const esk_layer *color = esk_world_find_layer(job->world, "color", NULL);
     voxel_bake bake = {.job = job,
                        .layer = job->layers[output],
-                       .paint = color ? color : esk_world_find_layer(job->world, "biome", NULL),
+                       .paint = esk_cover_of(job->world),
                        .vox = {.file = &job->files[output],
                                .arena = &job->arena,
                                .size = {job->window.nx, job->window.ny, job->window.nz}}};

@@ -2,6 +2,7 @@
 
 #include "base/float_mode.h"
 #include "formats/png_writer.h"
+#include "scene/map_subject.h"
 #include "scene/window.h"
 #include "world/world.h"
 
@@ -79,6 +80,11 @@ static void find_stated_range(const esk_file_job *job, esk_file_report *report) 
     } else {
         report->range_source = ESK_RANGE_MEASURED;
     }
+}
+
+const esk_layer *esk_cover_of(const esk_world *world) {
+    const esk_layer *color = esk_layer_of_kind(world, "color", ESK_KIND_COLOR);
+    return color ? color : esk_layer_of_kind(world, "biome", ESK_KIND_CATEGORY);
 }
 
 esk_status esk_take_listed_layer(esk_file_job *job, const char **list, const esk_layer **layer, esk_error *error) {

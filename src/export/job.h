@@ -40,11 +40,17 @@ static inline bool esk_holds_weights(const esk_output *output) {
     return output->encoding == ESK_ENCODING_SPLAT || output->encoding == ESK_ENCODING_MASKS;
 }
 
+/// `color`, or else `biome`; NULL if the world has neither.
+const esk_layer *esk_cover_of(const esk_world *world);
+
 /// Finds the first layer in a list of names with commas between them. `*list` moves on, to NULL after the last.
 esk_status esk_take_listed_layer(esk_file_job *job, const char **list, const esk_layer **layer, esk_error *error);
 
 /// Makes a located file one of those that the job leaves. Both must last as long as the job; `report` may be NULL.
 esk_status esk_claim_file(esk_file_job *job, esk_output_file *file, esk_file_report *report, esk_error *error);
+
+/// Whether a path leads to one of those files.
+bool esk_is_claimed(esk_file_job *job, const char *path);
 
 /// Locates and claims a file that is not itself an output. `path` is NULL if there was no memory to make it.
 esk_status esk_add_file(esk_file_job *job, const char *path, esk_file_report *report, esk_output_file **file,

@@ -22,6 +22,13 @@ esk_status esk_claim_file(esk_file_job *job, esk_output_file *file, esk_file_rep
     return ESK_OK;
 }
 
+bool esk_is_claimed(esk_file_job *job, const char *path) {
+    esk_output_file file;
+    uint32_t index;
+    return esk_output_locate(&file, path, &job->arena, NULL) == ESK_OK &&
+           esk_table_find(&job->claimed_by_place, esk_output_place(&file), &index);
+}
+
 esk_status esk_add_file(esk_file_job *job, const char *path, esk_file_report *report, esk_output_file **file,
                         esk_error *error) {
     if (!path)

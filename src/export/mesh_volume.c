@@ -2,6 +2,7 @@
 #include "export/mesh_bake.h"
 
 #include "base/maths.h"
+#include "export/job.h"
 #include "scene/paint.h"
 #include "scene/window.h"
 
@@ -9,15 +10,6 @@
 
 /// Vertices are coloured this many at a time.
 #define COLOR_RUN 1024
-
-/// `color`, or else `biome`, if the world has one.
-static const esk_layer *find_cover(const esk_world *world) {
-    const esk_layer *color = esk_world_find_layer(world, "color", NULL),
-                    *biome = esk_world_find_layer(world, "biome", NULL);
-    if (color && color->kind == ESK_KIND_COLOR)
-        return color;
-    return biome && biome->kind == ESK_KIND_CATEGORY ? biome : NULL;
-}
 
 static esk_status color_surface(const esk_mesh_bake *bake, const esk_layer *cover, const esk_mesh *mesh,
                                 uint8_t *colors, esk_progress progress) {
@@ -39,7 +31,7 @@ static esk_status color_surface(const esk_mesh_bake *bake, const esk_layer *cove
 }
 
 static esk_status write_surface(esk_mesh_bake *bake, esk_mesh *mesh, esk_progress progress) {
-    const esk_layer *cover = bake->style.colors == ESK_COLORS_NONE ? NULL : find_cover(bake->world);
+    const esk_layer *cover = bake->style.colors == ESK_COLORS_NONE ? NULL : esk_cover_of(bake->world);
     uint8_t *colors = NULL;
     bake->out.has_colors = cover;
     if (cover) {

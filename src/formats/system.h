@@ -71,8 +71,8 @@ bool esk_whole_path(const char *path, esk_path *whole);
 /// Bytes that the disk of `folder` has free; UINT64_MAX if it does not say.
 uint64_t esk_disk_room(const char *folder);
 
-/// Whether a folder holds anything whose name passes a test.
-bool esk_folder_has(const char *folder, bool (*passes)(const char *name));
+/// Whether a folder holds anything whose name passes a test, which gets each name in turn until one does.
+bool esk_folder_has(const char *folder, bool (*passes)(void *context, const char *name), void *context);
 
 /// TMPDIR, or else the system's folder.
 esk_path esk_temporary_folder(void);

@@ -82,12 +82,12 @@ uint64_t esk_disk_room(const char *folder) {
     return (uint64_t)disk.f_bavail * disk.f_frsize;
 }
 
-bool esk_folder_has(const char *folder, bool (*passes)(const char *name)) {
+bool esk_folder_has(const char *folder, bool (*passes)(void *context, const char *name), void *context) {
     DIR *listing = opendir(folder);
     if (!listing)
         return false;
     const struct dirent *entry;
-    while ((entry = readdir(listing)) && !passes(entry->d_name))
+    while ((entry = readdir(listing)) && !passes(context, entry->d_name))
         continue;
     const bool has_one = entry != NULL;
     closedir(listing);

@@ -233,7 +233,7 @@ uint64_t esk_disk_room(const char *folder) {
     return is_said ? room.QuadPart : UINT64_MAX;
 }
 
-bool esk_folder_has(const char *folder, bool (*passes)(const char *name)) {
+bool esk_folder_has(const char *folder, bool (*passes)(void *context, const char *name), void *context) {
     esk_path name;
     wide_path pattern;
     WIN32_FIND_DATAW entry;
@@ -243,8 +243,8 @@ bool esk_folder_has(const char *folder, bool (*passes)(const char *name)) {
         return false;
     bool has_one;
     do // Explorer leaves hidden files of its own.
-        has_one =
-            !(entry.dwFileAttributes & FILE_ATTRIBUTE_HIDDEN) && narrow(entry.cFileName, &name) && passes(name.text);
+        has_one = !(entry.dwFileAttributes & FILE_ATTRIBUTE_HIDDEN) && narrow(entry.cFileName, &name) &&
+                  passes(context, name.text);
     while (!has_one && FindNextFileW(listing, &entry));
     FindClose(listing);
     return has_one;

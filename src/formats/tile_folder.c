@@ -35,7 +35,8 @@ static esk_status fail_on_file(esk_status status, const char *path, int cause, e
                     esk_cause(cause));
 }
 
-static bool is_visible_name(const char *name) {
+static bool is_visible_name(void *context, const char *name) {
+    (void)context;
     return name[0] != '.' && strcmp(name, "lost+found") != 0;
 }
 
@@ -61,7 +62,7 @@ static esk_status open_tile_folder(esk_tile_archive *archive, bool will_write, e
     esk_made_folders made;
     if (will_write)
         ESK_TRY(esk_make_output_folders(path_of_manifest(archive).text, &made, error));
-    return esk_folder_has(archive->path, is_visible_name) ? read_folder_manifest(archive, error) : ESK_OK;
+    return esk_folder_has(archive->path, is_visible_name, NULL) ? read_folder_manifest(archive, error) : ESK_OK;
 }
 
 /// The first manifest takes its name in a way that fails if another process was quicker.

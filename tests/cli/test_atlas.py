@@ -113,6 +113,7 @@ class Atlas(MapCase):
         self.assert_refused("atlas", "map", "-e", "x", "--style", "atlass", "-o", "a.png")
         self.assert_refused("style atlas", "map", "-e", "x", "-o", "a.svg")
         self.assert_refused("style atlas", "map", "-e", "x", "--title", "T", "-o", "a.png")
+        self.assert_refused("limit of 16384", "map", "-e", "x", *ATLAS, "--size", "16385x9", "-o", "a.png")
         self.assert_refused("no contours", "map", "-e", "x", *ATLAS, "--contours", "5", "-o", "a.png")
         self.assert_refused("'height'", "map", "-e", "a = x", *ATLAS, "--layer", "a", "-o", "a.png")
         self.assert_refused("absent.ttf", "map", "-e", "x", *ATLAS, "--font", "absent.ttf", "-o", "a.svg")

@@ -58,6 +58,21 @@ class Numbers(TargetCase):
             self.assertTrue((self.folder / "out" / picture.find(tag).text).is_file())
 
 
+class Folders(TargetCase):
+    def last_note(self, *words):
+        self.esker("bake", "-e", WOODED, "--for", "unity", "--size", "33", "--step", "1", "-o", "out", *words)
+        return (self.folder / "out/import.txt").read_text().splitlines()[-1]
+
+    def test_what_an_earlier_export_left_is_kept_and_told_of(self):
+        first = self.last_note()
+        for name in ("height.raw.meta", "heights.raw", "mine.png"):
+            (self.folder / "out" / name).touch()
+        self.assertEqual(self.last_note(), first)
+        self.assertEqual(self.last_note("--no-features"), "trees.csv was there before, and is no part of this export.")
+        self.assertRegex(self.last_note("--tiles", "2"), r"^color.png and \d more were there before")
+        self.assertTrue((self.folder / "out/color.png").exists())
+
+
 class Windows(TargetCase):
     def window(self, target, *words, recipe="extent = [800, 300]\nheight = x"):
         report = self.json("bake", "-e", recipe, "--for", target, "-o", "out", *words)
