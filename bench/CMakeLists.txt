@@ -8,20 +8,11 @@ file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 list(FILTER bench_sources EXCLUDE REGEX "/(embree|ode)\\.c$")
 add_executable(esker-bench ${bench_sources})
 target_link_libraries(esker-bench PRIVATE esker::io PkgConfig::jansson PkgConfig::libpng m ${CMAKE_DL_LIBS})
-target_compile_definitions(esker-bench PRIVATE BENCH_FASTSCAPE_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/fastscape.py")
-target_compile_definitions(esker-bench PRIVATE BENCH_MESH_PEERS_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/mesh_peers.mjs")
-target_compile_definitions(esker-bench PRIVATE BENCH_RICHDEM_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/richdem_fill.py")
-target_compile_definitions(esker-bench PRIVATE
-                           BENCH_MARCHING_CUBES_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/marching_cubes.py")
-
-target_compile_definitions(esker-bench PRIVATE BENCH_SERVE_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/serve.py"
-                                               BENCH_ESKER="$<TARGET_FILE:esker-cli>")
-target_compile_definitions(esker-bench PRIVATE BENCH_JAVASCRIPT_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/javascript.mjs"
-                                               BENCH_JAVASCRIPT_PACKAGE="${PROJECT_BINARY_DIR}/web/package")
-
-add_dependencies(esker-bench esker-python)
-target_compile_definitions(esker-bench PRIVATE BENCH_PYTHON="${ESKER_PYTHON}"
-                                               BENCH_PYTHON_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/python.py"
+add_dependencies(esker-bench esker-cli esker-python)
+target_compile_definitions(esker-bench PRIVATE BENCH_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
+                                               BENCH_ESKER="$<TARGET_FILE:esker-cli>"
+                                               BENCH_JAVASCRIPT_PACKAGE="${PROJECT_BINARY_DIR}/web/package"
+                                               BENCH_PYTHON="${ESKER_PYTHON}"
                                                BENCH_PYTHON_PACKAGE="${PROJECT_BINARY_DIR}/python")
 
 if(ESKER_VIEWER)

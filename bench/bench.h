@@ -68,46 +68,21 @@ void report_begin(bench *run, bool as_json);
 void report_row(bench *run, const row *line);
 void report_end(bench *run);
 
-// The groups.
+// places.c
 
-void bench_noise(bench *run);
-void bench_land(bench *run);
-void bench_files(bench *run);
-void bench_mesh(bench *run);
-void bench_toolbox(bench *run);
-void bench_collide(bench *run);
-void bench_places(bench *run);
-void bench_render(bench *run);
-void bench_search(bench *run);
-void bench_view(bench *run);
-void bench_serve(bench *run);
-void bench_bindings(bench *run);
-
-// The parts of the toolbox.
-
-void bench_simulations(bench *run);
-void bench_shapes(bench *run);
-
-// The parts of collide.
-
-void bench_crowds(bench *run);
-void bench_hulls(bench *run);
-void bench_sight(bench *run);
-
-// A part of serve.
-
-void bench_pieces(bench *run);
-
-// The parts of places.
-
-void bench_roads(bench *run);
 /// Finds a layer's features within `reach` of the origin, and returns how many there are. Unless `kind` is NULL, it
 /// makes their nearest models, a few hundred at a time as a game would, and adds to `triangles`.
 size_t build_layer(const esk_world *world, const char *name, double reach, const esk_model_kind *kind,
                    size_t *triangles);
 
-void bench_villages(bench *run);
-void bench_cities(bench *run);
-void bench_dungeons(bench *run);
+/// A file's cases. The table in main.c makes groups of these.
+typedef void bench_cases(bench *run);
+
+bench_cases bench_noise, bench_land, bench_files, bench_render, bench_search, bench_view, bench_bindings;
+bench_cases bench_height_meshes, bench_volume_meshes, bench_streaming, bench_levels_of_detail;
+bench_cases bench_simulations, bench_shapes;
+bench_cases bench_crowds, bench_hulls, bench_sight;
+bench_cases bench_roads, bench_villages, bench_cities, bench_dungeons;
+bench_cases bench_serve, bench_pieces;
 
 #endif

@@ -8,15 +8,15 @@
 
 /// Returns why there are no times, or NULL. javascript.mjs times both sides in one process.
 static const char *time_javascript(const char *wavelength, const char *octaves, row *line) {
-    const char *modules = getenv("JS_PEERS");
-    if (!modules || !*modules)
+    const char *modules = peer_path("JS_PEERS");
+    if (!modules)
         return "no fastnoise-lite: JS_PEERS is not set";
     if (access(BENCH_JAVASCRIPT_PACKAGE, R_OK) != 0)
         return "no npm package: `make web` builds it";
-    const char *words[] = {"node", BENCH_JAVASCRIPT_SCRIPT, BENCH_JAVASCRIPT_PACKAGE, modules, wavelength, octaves,
+    const char *words[] = {"node", SCRIPT("javascript.mjs"), BENCH_JAVASCRIPT_PACKAGE, modules, wavelength, octaves,
                            NULL};
     double seconds[2];
-    if (!ask_program(words, NULL, seconds, COUNT(seconds)))
+    if (!ask_program(words, seconds, COUNT(seconds)))
         return "the peer did not run from JS_PEERS";
     line->seconds = seconds[0], line->peer_seconds = seconds[1];
     return NULL;
@@ -45,9 +45,9 @@ static void bench_python(bench *run) {
         snprintf(name, sizeof name, "Python perlin, 1024x1024, octaves 8, %s", memories[i]);
         if (!row_is_wanted(run, &line, name, ESK_SIMD_BEST))
             continue;
-        const char *words[] = {BENCH_PYTHON, "-B", BENCH_PYTHON_SCRIPT, BENCH_PYTHON_PACKAGE, memories[i], NULL};
+        const char *words[] = {BENCH_PYTHON, "-B", SCRIPT("python.py"), BENCH_PYTHON_PACKAGE, memories[i], NULL};
         double seconds[2];
-        if (ask_program(words, NULL, seconds, COUNT(seconds)))
+        if (ask_program(words, seconds, COUNT(seconds)))
             line.seconds = seconds[0], line.peer_seconds = seconds[1];
         else
             line.absent = "Python with NumPy did not run";

@@ -21,7 +21,6 @@ typedef struct box_scene {
     size_t count;
     const esk_vector *halves;
     const esk_pose *poses; ///< At the start.
-
 } box_scene;
 
 /// A library that is told where every box now is, and lists the pairs that touch.

@@ -1,5 +1,7 @@
 #include "fastnoise2.h"
 
+#include "peer_program.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,8 +96,8 @@ static void bind_api(void *library, fn2_api *api) {
 }
 
 fn2_graph *fn2_graph_create(esk_simd simd, const char **absent) {
-    const char *path = getenv("FASTNOISE2_LIB");
-    if (!path || !*path) {
+    const char *path = peer_path("FASTNOISE2_LIB");
+    if (!path) {
         *absent = "no FastNoise2: FASTNOISE2_LIB is not set";
         return NULL;
     }

@@ -2,6 +2,7 @@
 // so our time to write is the part of a bake that is not sampling. The whole bake is reported too.
 
 #include "bench.h"
+#include "peer_program.h"
 
 #include <esker/io.h>
 
@@ -11,9 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { PNG_SIDE = 4096, LARGE_SIDE = 16384, MOST_OUTPUTS = 8 };
@@ -175,17 +174,25 @@ static const large_export large_exports[] = {
     {"noise to a tile map", NULL, {{.path = "a.tmx"}}},
 };
 
-_Noreturn static void export_and_exit(const large_export *export, size_t count, esk_simd simd) {
+typedef struct export_job {
+    const large_export *export;
+    size_t count; ///< Of its outputs.
+    esk_simd simd;
+} export_job;
+
+static void make_export(const void *context) {
+    const export_job *job = context;
+    const large_export *export = job->export;
     esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
-    options.simd = simd;
+    options.simd = job->simd;
     esk_grid window;
     esk_world *world =
         open_world(export->preset ? esk_preset_find(export->preset)->text : mountains, options, LARGE_SIDE, &window);
     esk_bake_request request = ESK_BAKE_REQUEST_DEFAULT;
-    request.outputs = export->outputs, request.output_count = count;
+    request.outputs = export->outputs, request.output_count = job->count;
     esk_error error;
     require(esk_bake(world, &window, &request, &error), &error);
-    _exit(EXIT_SUCCESS);
+    esk_world_destroy(world);
 }
 
 /// Each export is a process of its own, whose files are links to /dev/null, so that it needs no disk.
@@ -199,18 +206,10 @@ static void weigh_export(bench *run, const large_export *export) {
     for (; export->outputs[count].path; count++)
         if (symlink("/dev/null", export->outputs[count].path) != 0)
             fail("cannot make a link: %s", strerror(errno));
-    fflush(stdout);
-    const pid_t child = fork();
-    if (child == 0)
-        export_and_exit(export, count, run->simd);
-    int status;
-    struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0)
-        fail("the export of %s failed", export->name);
+    line.bytes = run_apart(make_export, &(export_job){export, count, run->simd}, name).peak_bytes;
     while (count > 0)
         remove_file(export->outputs[--count].path);
     unlink("a.tmx.png");
-    line.bytes = 1024 * (double)usage.ru_maxrss;
     report_row(run, &line);
 }
 

@@ -2,7 +2,7 @@
 // takes long enough that both sides count processor time, which a busy machine disturbs less than the clock.
 
 #include "bench.h"
-#include "fastscape.h"
+#include "peer_program.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -32,8 +32,7 @@ typedef struct trial {
 
 static void sample_heights(const esk_world *world, const esk_grid *grid, float *heights) {
     esk_error error;
-    if (esk_sample_grid(world, "height", grid, heights, &error) != ESK_OK)
-        fail("%s", error.message);
+    require(esk_sample_grid(world, "height", grid, heights, &error), &error);
 }
 
 static esk_grid square_grid(int64_t i0, int64_t j0, int side, double step) {
@@ -133,27 +132,44 @@ static walk_times time_slowest_place(const trial *setting, int further) {
     return slowest;
 }
 
+/// What fastscape.py prints.
+enum { ALL_STEPS, MEDIAN_STEP, FASTSCAPE_FIGURES };
+
+/// Returns why there are no figures, or NULL.
+static const char *time_fastscape(double seconds[FASTSCAPE_FIGURES]) {
+    const char *python = peer_path("FASTSCAPE_PYTHON");
+    if (!python)
+        return "no FastScape: FASTSCAPE_PYTHON is not set";
+    char side[16], steps[16];
+    snprintf(side, sizeof side, "%d", MAP_CELLS + 1);
+    snprintf(steps, sizeof steps, "%d", SETTLING_STEPS);
+    const char *words[] = {python, "-B", SCRIPT("fastscape.py"), side, steps, NULL};
+    return ask_program(words, seconds, FASTSCAPE_FIGURES) ? NULL
+                                                          : "no FastScape: it did not run under FASTSCAPE_PYTHON";
+}
+
 /// FastScape runs once, when a case first needs it.
-static fastscape_times against_fastscape(row *line) {
-    static fastscape_times times;
-    if (!times.absent && times.all_steps == 0)
-        times = fastscape_time(MAP_CELLS + 1, SETTLING_STEPS);
-    line->absent = times.absent;
-    return times;
+static double against_fastscape(row *line, int figure) {
+    static double seconds[FASTSCAPE_FIGURES];
+    static const char *absent;
+    if (!absent && seconds[figure] == 0)
+        absent = time_fastscape(seconds);
+    line->absent = absent;
+    return absent ? 0 : seconds[figure];
 }
 
 static void time_whole_map(const trial *setting, row *line) {
-    line->peer_seconds = against_fastscape(line).all_steps;
+    line->peer_seconds = against_fastscape(line, ALL_STEPS);
     line->seconds = time_island(setting, MAP_CELLS, TRIES);
 }
 
 static void time_cold_chunk(const trial *setting, row *line) {
-    line->peer_seconds = against_fastscape(line).median_step;
+    line->peer_seconds = against_fastscape(line, MEDIAN_STEP);
     line->seconds = time_slowest_place(setting, 0).first;
 }
 
 static void time_further_chunk(const trial *setting, row *line) {
-    line->peer_seconds = against_fastscape(line).median_step;
+    line->peer_seconds = against_fastscape(line, MEDIAN_STEP);
     line->seconds = time_slowest_place(setting, WALK_CHUNKS).each_further;
 }
 
@@ -165,7 +181,6 @@ static void time_larger_map(const trial *setting, row *line) {
 static const struct land_case {
     const char *name, *peer;
     double target;
-
     void (*time)(const trial *setting, row *line);
 } land_cases[] = {
     {"1025^2 eroded from nothing, against 40 steps", "FastScape", 30, time_whole_map},

@@ -8,24 +8,35 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_PARTS = 4 };
+
 static const struct group {
     const char *name;
     const char *summary;
-    void (*run)(bench *run);
+    bench_cases *parts[MOST_PARTS];
 } groups[] = {
-    {"noise", "noise and recipes, against FastNoise2 and libnoise; two threads against two processes", bench_noise},
-    {"land", "erosion, against FastScape: a whole map, chunks of an endless world, and a larger map", bench_land},
-    {"files", "16-bit PNG against libpng, in time and size; the memory of exports of 16384x16384", bench_files},
-    {"mesh", "meshes, against martini, delatin and scikit-image", bench_mesh},
-    {"toolbox", "filling depressions, against RichDEM; simulated erosion, against our scalar kernels; a million shapes",
-     bench_toolbox},
-    {"collide", "moving boxes, hulls and lines of sight, against ODE, FCL, Bullet and Embree", bench_collide},
-    {"places", "roads, villages, cities and dungeons, against the times in their papers", bench_places},
-    {"render", "a draft and a final picture against their budgets; first hits against Embree", bench_render},
-    {"search", "three goals on the island preset, against a budget", bench_search},
-    {"view", "the viewer in software: its first picture, a slider, and the frames of a flight", bench_view},
-    {"serve", "cached tiles against nginx; pieces against PNG; MPI ranks against shards; a tile's cost", bench_serve},
-    {"bindings", "Python against C; WebAssembly against fastnoise-lite", bench_bindings},
+    {"noise", "noise and recipes, against FastNoise2 and libnoise; two threads against two processes", {bench_noise}},
+    {"land", "erosion, against FastScape: a whole map, chunks of an endless world, and a larger map", {bench_land}},
+    {"files", "16-bit PNG against libpng, in time and size; the memory of exports of 16384x16384", {bench_files}},
+    {"mesh",
+     "meshes, against martini, delatin and scikit-image",
+     {bench_height_meshes, bench_volume_meshes, bench_streaming, bench_levels_of_detail}},
+    {"toolbox",
+     "filling depressions, against RichDEM; simulated erosion, against our scalar kernels; a million shapes",
+     {bench_simulations, bench_shapes}},
+    {"collide",
+     "moving boxes, hulls and lines of sight, against ODE, FCL, Bullet and Embree",
+     {bench_crowds, bench_hulls, bench_sight}},
+    {"places",
+     "roads, villages, cities and dungeons, against the times in their papers",
+     {bench_roads, bench_villages, bench_cities, bench_dungeons}},
+    {"render", "a draft and a final picture against their budgets; first hits against Embree", {bench_render}},
+    {"search", "three goals on the island preset, against a budget", {bench_search}},
+    {"view", "the viewer in software: its first picture, a slider, and the frames of a flight", {bench_view}},
+    {"serve",
+     "cached tiles against nginx; pieces against PNG; MPI ranks against shards; a tile's cost",
+     {bench_serve, bench_pieces}},
+    {"bindings", "Python against C; WebAssembly against fastnoise-lite", {bench_bindings}},
 };
 
 void fail(const char *format, ...) {
@@ -131,8 +142,8 @@ int main(int argc, char **argv) {
     report_begin(&run, as_json);
     for (size_t i = 0; i < COUNT(groups); i++) {
         run.group = groups[i].name;
-        if (!only || only == &groups[i])
-            groups[i].run(&run);
+        for (size_t k = 0; k < MOST_PARTS && groups[i].parts[k] && (!only || only == &groups[i]); k++)
+            groups[i].parts[k](&run);
     }
     report_end(&run);
     return run.case_text && run.rows == 0 ? misuse("no case's name holds", run.case_text) : EXIT_SUCCESS;

@@ -1,7 +1,7 @@
 // Heights to triangles on one thread, against martini and delatin, which mesh_peers.mjs times on the same samples. Both
 // sides count processor time. Ours includes checking the heights, matching the sides, and making positions and normals.
 
-#include "mesh.h"
+#include "bench.h"
 #include "peer_program.h"
 
 #include <math.h>
@@ -30,10 +30,9 @@ static float *sample_land(const struct land *land) {
     float *values = allocate((size_t)SIDE * SIDE, sizeof *values);
     esk_world *world;
     esk_error error;
-    if (esk_world_create(land->recipe ? land->recipe : esk_preset_find(land->name)->text, NULL, &world, &error) !=
-            ESK_OK ||
-        esk_sample_grid(world, "height", &grid, values, &error) != ESK_OK)
-        fail("%s", error.message);
+    require(esk_world_create(land->recipe ? land->recipe : esk_preset_find(land->name)->text, NULL, &world, &error),
+            &error);
+    require(esk_sample_grid(world, "height", &grid, values, &error), &error);
     esk_world_destroy(world);
     return values;
 }
@@ -48,8 +47,7 @@ static double time_ours(const esk_height_grid *heights, esk_mesh_method method, 
         esk_mesh *mesh;
         esk_error error;
         const double start = cpu_seconds();
-        if (esk_mesh_heights(heights, &options, &mesh, &error) != ESK_OK)
-            fail("%s", error.message);
+        require(esk_mesh_heights(heights, &options, &mesh, &error), &error);
         *seconds = fmin(*seconds, cpu_seconds() - start);
         triangles = mesh->triangle_count;
         esk_mesh_destroy(mesh);
@@ -62,17 +60,13 @@ enum { PEER_SECONDS, PEER_TRIANGLES, PEER_ERROR, PEER_FIGURES };
 
 /// Returns why there are no figures, or NULL.
 static const char *time_peer(const char *peer, const float *values, double figures[PEER_FIGURES]) {
-    const char *modules = getenv("MESH_PEERS");
-    if (!modules || !*modules)
+    const char *modules = peer_path("MESH_PEERS");
+    if (!modules)
         return "no martini or delatin: MESH_PEERS is not set";
-    FILE *input = tmpfile();
-    if (!input || fwrite(values, sizeof *values, (size_t)SIDE * SIDE, input) != (size_t)SIDE * SIDE)
-        fail("cannot write the heights for %s", peer);
     char error_text[32];
     snprintf(error_text, sizeof error_text, "%g", max_error);
-    const bool ran = ask_program((const char *[]){"node", BENCH_MESH_PEERS_SCRIPT, modules, peer, error_text, NULL},
-                                 input, figures, PEER_FIGURES);
-    fclose(input);
+    const char *words[] = {"node", SCRIPT("mesh_peers.mjs"), modules, peer, error_text, NULL};
+    const bool ran = ask_program_about(words, values, (size_t)SIDE * SIDE, figures, PEER_FIGURES);
     return ran ? NULL : "the peer did not run from MESH_PEERS";
 }
 

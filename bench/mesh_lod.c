@@ -1,7 +1,7 @@
 // The three methods of level of detail on one flight, over one stream. There is no peer, so an update and its list of
 // draws are set against a millisecond.
 
-#include "mesh.h"
+#include "bench.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -37,11 +37,6 @@ typedef struct contestant {
     double errors[ERROR_BINS]; ///< How much of the land in the frustum has each error, by its size on the screen.
 } contestant;
 
-static void insist(esk_status status, const esk_error *error) {
-    if (status != ESK_OK)
-        fail("%s", error->message);
-}
-
 /// Compares a triangle with the stream's finest ground at points spread over it, about eight pixels apart.
 static void survey_triangle(contestant *entry, const esk_stream *stream, const esk_camera *camera,
                             double corners[3][3]) {
@@ -70,7 +65,7 @@ static void survey_triangle(contestant *entry, const esk_stream *stream, const e
 static void survey_view(contestant *entry, const esk_stream *stream, const esk_camera *camera) {
     esk_mesh *mesh;
     esk_error error;
-    insist(esk_lod_mesh(entry->lod, camera, &mesh, &error), &error);
+    require(esk_lod_mesh(entry->lod, camera, &mesh, &error), &error);
     for (size_t n = 0; n < 3 * mesh->triangle_count; n += 3) {
         double corners[3][3];
         for (size_t k = 0; k < 3; k++)
@@ -105,8 +100,8 @@ static void time_update(contestant *entry, const esk_camera *camera) {
     size_t count;
     esk_error error;
     const double start = cpu_seconds();
-    insist(esk_lod_update(entry->lod, camera, frame_seconds, &error), &error);
-    insist(esk_lod_draws(entry->lod, camera, &draws, &count, &error), &error);
+    require(esk_lod_update(entry->lod, camera, frame_seconds, &error), &error);
+    require(esk_lod_draws(entry->lod, camera, &draws, &count, &error), &error);
     const double seconds = cpu_seconds() - start;
     const esk_lod_frame *frame = esk_lod_frame_of(entry->lod);
     entry->seconds += seconds, entry->slowest = fmax(entry->slowest, seconds);
@@ -135,8 +130,8 @@ static void feed_stream(esk_stream *stream, const esk_camera *camera) {
     esk_error error;
     for (int made = 0; made < CHUNKS_PER_FRAME && esk_stream_work(stream); made++) {
     }
-    insist(esk_stream_poll(stream, &(esk_observer){camera->position[0], camera->position[1], 14e3, 0}, 1, &error),
-           &error);
+    require(esk_stream_poll(stream, &(esk_observer){camera->position[0], camera->position[1], 14e3, 0}, 1, &error),
+            &error);
 }
 
 static void fly_contest(esk_stream *stream, contestant *entries) {
@@ -152,7 +147,7 @@ static void fly_contest(esk_stream *stream, contestant *entries) {
         for (size_t k = 0; k < COUNT(lod_cases); k++) {
             camera.pixel_error = lod_cases[k].pixel_error;
             if (entries[k].lod && frame == 0) // The first picture builds everything, and is not counted.
-                insist(esk_lod_update(entries[k].lod, &camera, 0, &error), &error);
+                require(esk_lod_update(entries[k].lod, &camera, 0, &error), &error);
             else if (entries[k].lod)
                 time_update(&entries[k], &camera);
             if (entries[k].lod && frame % FRAMES_PER_SURVEY == FRAMES_PER_SURVEY - 1)
@@ -162,14 +157,12 @@ static void fly_contest(esk_stream *stream, contestant *entries) {
 }
 
 static esk_stream *open_mountains(esk_simd simd) {
-    esk_world_options world_options = ESK_WORLD_OPTIONS_DEFAULT;
+    esk_world *world = one_thread_world(mountains, simd);
     esk_stream_options options = ESK_STREAM_OPTIONS_DEFAULT;
-    world_options.threads = 1, world_options.simd = simd, options.threads = 0;
-    esk_world *world;
+    options.threads = 0;
     esk_stream *stream;
     esk_error error;
-    insist(esk_world_create(mountains, &world_options, &world, &error), &error);
-    insist(esk_stream_create(world, &options, &stream, &error), &error);
+    require(esk_stream_create(world, &options, &stream, &error), &error);
     esk_world_destroy(world);
     return stream;
 }
@@ -186,7 +179,7 @@ void bench_levels_of_detail(bench *run) {
         options.method = lod_cases[k].method, options.ring_cells = lod_cases[k].ring_cells,
         options.max_triangles = lod_cases[k].max_triangles;
         stream = stream ? stream : open_mountains(run->simd);
-        insist(esk_lod_create(stream, &options, &entries[k].lod, &error), &error);
+        require(esk_lod_create(stream, &options, &entries[k].lod, &error), &error);
     }
     if (stream)
         fly_contest(stream, entries);

@@ -1,7 +1,7 @@
 // Streaming and edits. A flight over `continents` runs in simulated time, with one worker, whose clock is the processor
 // time that its chunks take. Each case's "peer" is the time that it is allowed.
 
-#include "mesh.h"
+#include "bench.h"
 
 #include <math.h>
 #include <stdio.h>

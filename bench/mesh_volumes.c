@@ -1,7 +1,7 @@
 // Isosurfaces on one thread, against scikit-image's marching cubes, which marching_cubes.py times on the same samples.
 // Both sides make positions, normals and triangles, and count processor time.
 
-#include "mesh.h"
+#include "bench.h"
 #include "peer_program.h"
 
 #include <math.h>
@@ -32,8 +32,7 @@ static double time_volume(const volume *cube, double *seconds) {
         esk_mesh *mesh;
         esk_error error;
         const double start = cpu_seconds();
-        if (esk_mesh_volume_samples(&cube->samples, &cube->grid, ESK_FACES_OPEN, &mesh, &error) != ESK_OK)
-            fail("%s", error.message);
+        require(esk_mesh_volume_samples(&cube->samples, &cube->grid, ESK_FACES_OPEN, &mesh, &error), &error);
         *seconds = fmin(*seconds, cpu_seconds() - start);
         triangles = mesh->triangle_count;
         esk_mesh_destroy(mesh);
@@ -48,9 +47,8 @@ static volume sample_volume(const char *recipe, float *values) {
     cube.samples.values = values;
     esk_world *world;
     esk_error error;
-    if (esk_world_create(recipe, NULL, &world, &error) != ESK_OK ||
-        esk_sample_grid(world, "solid", &cube.grid, values, &error) != ESK_OK)
-        fail("%s", error.message);
+    require(esk_world_create(recipe, NULL, &world, &error), &error);
+    require(esk_sample_grid(world, "solid", &cube.grid, values, &error), &error);
     esk_world_destroy(world);
     return cube;
 }
@@ -60,19 +58,15 @@ enum { PEER_SECONDS, PEER_TRIANGLES, PEER_FIGURES };
 
 static void race_scikit_image(const volume *cube, size_t count, row *line) {
     const double triangles = time_volume(cube, &line->seconds);
-    FILE *input = tmpfile();
-    if (!input || fwrite(cube->samples.values, sizeof(float), count, input) != count)
-        fail("cannot write the samples for scikit-image");
-    const char *words[] = {"/usr/bin/python3", "-B", BENCH_MARCHING_CUBES_SCRIPT, NULL};
+    const char *words[] = {BENCH_PYTHON, "-B", SCRIPT("marching_cubes.py"), NULL};
     double figures[PEER_FIGURES];
-    if (ask_program(words, input, figures, PEER_FIGURES)) {
+    if (ask_program_about(words, cube->samples.values, count, figures, PEER_FIGURES)) {
         line->peer_seconds = figures[PEER_SECONDS];
         snprintf(line->note, sizeof line->note, "%.0f triangles; the peer has %.0f", triangles,
                  figures[PEER_TRIANGLES]);
     } else {
-        line->absent = "no scikit-image: it did not run under /usr/bin/python3";
+        line->absent = "no scikit-image: it did not run under " BENCH_PYTHON;
     }
-    fclose(input);
 }
 
 void bench_volume_meshes(bench *run) {

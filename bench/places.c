@@ -1,4 +1,5 @@
-// The places group. No peer runs here: the baselines are the papers' own times, on their older machines, or a budget.
+// What the places group shares. It has no peer: the baselines are the papers' own times, on their older machines, or a
+// budget.
 
 #include "bench.h"
 
@@ -28,11 +29,4 @@ size_t build_layer(const esk_world *world, const char *name, double reach, const
     }
     esk_features_destroy(found);
     return count;
-}
-
-void bench_places(bench *run) {
-    bench_roads(run);
-    bench_villages(run);
-    bench_cities(run);
-    bench_dungeons(run);
 }

@@ -2,15 +2,13 @@
 
 #include "bench.h"
 #include "embree.h"
+#include "peer_program.h"
 
 #include <esker/io.h>
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static const struct picture_case {
     const char *name, *preset;
@@ -22,41 +20,38 @@ static const struct picture_case {
     {"memory for 1280x720 of continents, to 100 km", "continents", 1, 0, 1e9},
 };
 
+typedef struct picture_job {
+    const struct picture_case *one;
+    esk_simd simd;
+} picture_job;
+
 /// All that `esker render PRESET -o FILE.png` does.
-_Noreturn static void render_and_exit(const struct picture_case *one, esk_simd simd) {
+static void make_picture(const void *context) {
+    const picture_job *job = context;
     esk_world_options world_options = ESK_WORLD_OPTIONS_DEFAULT;
-    world_options.threads = 2, world_options.simd = simd;
+    world_options.threads = 2, world_options.simd = job->simd;
     esk_render_options options = ESK_RENDER_OPTIONS_DEFAULT;
-    options.samples = one->samples;
+    options.samples = job->one->samples;
     const esk_render_files files = {sizeof files, &(esk_image_output){ESK_IMAGE_PICTURE, "/dev/null"},
                                     .output_count = 1};
     esk_world *world;
     esk_error error;
-    require(esk_world_create(esk_preset_find(one->preset)->text, &world_options, &world, &error), &error);
+    require(esk_world_create(esk_preset_find(job->one->preset)->text, &world_options, &world, &error), &error);
     require(esk_find_view(world, NULL, &options, NULL, &error), &error);
     esk_place_sun(&options);
     require(esk_write_render(world, &options, &files, &error), &error);
-    _exit(EXIT_SUCCESS);
+    esk_world_destroy(world);
 }
 
 static void time_picture(bench *run, const struct picture_case *one) {
     row line = {.peer = "the budget", .peer_seconds = one->seconds, .peer_bytes = one->bytes, .target = 1};
     if (!row_is_wanted(run, &line, one->name, run->simd))
         return;
-    fflush(stdout);
     const double start = wall_seconds();
-    const pid_t child = fork();
-    if (child == 0)
-        render_and_exit(one, run->simd);
-    int status;
-    struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0)
-        fail("the picture of %s failed", one->preset);
+    const process_cost cost = run_apart(make_picture, &(picture_job){one, run->simd}, one->name);
     line.seconds = one->seconds > 0 ? wall_seconds() - start : 0;
-    line.bytes = one->bytes > 0 ? 1024 * (double)usage.ru_maxrss : 0;
-    snprintf(line.note, sizeof line.note, "%.1f s of processor time",
-             (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                 1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec));
+    line.bytes = one->bytes > 0 ? cost.peak_bytes : 0;
+    snprintf(line.note, sizeof line.note, "%.1f s of processor time", cost.cpu_seconds);
     report_row(run, &line);
 }
 

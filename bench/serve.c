@@ -14,9 +14,9 @@ static void race_programs(bench *run, const char *name, const char *contest, con
     row line = {.peer = peer, .target = target};
     if (!row_is_wanted(run, &line, name, ESK_SIMD_BEST))
         return;
-    const char *words[] = {"python3", BENCH_SERVE_SCRIPT, BENCH_ESKER, contest, NULL};
+    const char *words[] = {BENCH_PYTHON, "-B", SCRIPT("serve.py"), BENCH_ESKER, contest, NULL};
     double seconds[2];
-    if (ask_program(words, NULL, seconds, COUNT(seconds)))
+    if (ask_program(words, seconds, COUNT(seconds)))
         line.seconds = seconds[0], line.peer_seconds = seconds[1];
     else
         line.absent = needs;
@@ -24,8 +24,8 @@ static void race_programs(bench *run, const char *name, const char *contest, con
 }
 
 static void cost_tiles(bench *run, const char *name, esk_tile_kind kind) {
-    row line = {.peer = "nothing"};
-    if (!row_is_wanted(run, &line, name, ESK_SIMD_BEST))
+    row line = {.peer = "none"};
+    if (!row_is_wanted(run, &line, name, run->simd))
         return;
     esk_world *world = one_thread_world(esk_preset_find("continents")->text, run->simd);
     esk_tileset_options options = ESK_TILESET_OPTIONS_DEFAULT;
@@ -45,9 +45,8 @@ static void cost_tiles(bench *run, const char *name, esk_tile_kind kind) {
 }
 
 void bench_serve(bench *run) {
-    race_programs(run, "a cached map tile", "cached", "nginx", 0.5, "nginx, wrk or esker-serve");
-    bench_pieces(run);
-    race_programs(run, "a pyramid on two ranks", "ranks", "two shards", 1 / 1.1, "mpirun, or a build with ESKER_MPI");
+    race_programs(run, "a cached map tile", "cached", "nginx", 0.5, "it needs nginx, wrk and esker-serve");
+    race_programs(run, "a pyramid on two ranks", "ranks", "two shards", 1 / 1.1, "it needs mpirun and ESKER_MPI");
     cost_tiles(run, "a Terrain-RGB tile of continents at zoom 13", ESK_TILES_TERRAIN_RGB);
     cost_tiles(run, "a map tile of continents at zoom 13", ESK_TILES_MAP);
 }

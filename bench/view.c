@@ -46,8 +46,8 @@ static void time_case(const struct view_case *one, row *line) {
     double figures[MOST_FIGURES];
     if (!program) {
         line->absent = "built without ESKER_VIEWER";
-    } else if (!ask_program(has_display ? words + 2 : words, NULL, figures, one->figure_count)) {
-        line->absent = has_display ? "a working display" : "a display, or xvfb-run";
+    } else if (!ask_program(has_display ? words + 2 : words, figures, one->figure_count)) {
+        line->absent = has_display ? "it did not run on this display" : "it needs a display, or xvfb-run";
     } else {
         line->seconds = figures[0];
         if (one->note)

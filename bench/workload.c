@@ -69,8 +69,7 @@ sampler sampler_create(const char *recipe, esk_simd simd, int threads, const wor
 
     sampler made = {.work = work};
     esk_error error;
-    if (esk_world_create(recipe, &options, &made.world, &error) != ESK_OK)
-        fail("%s", error.message);
+    require(esk_world_create(recipe, &options, &made.world, &error), &error);
     return made;
 }
 
@@ -83,14 +82,12 @@ void sampler_run(const void *context) {
         esk_points points = ESK_POINTS_DEFAULT;
         points.count = work->count;
         points.x = work->at[0], points.y = work->at[1], points.z = work->at[2];
-        if (esk_sample_points(self->world, "height", &points, work->values, &error) != ESK_OK)
-            fail("%s", error.message);
+        require(esk_sample_points(self->world, "height", &points, work->values, &error), &error);
         return;
     }
 
     esk_grid grid;
     float *values;
     for (int i = 0; (values = workload_chunk(work, i, &grid)); i++)
-        if (esk_sample_grid(self->world, "height", &grid, values, &error) != ESK_OK)
-            fail("%s", error.message);
+        require(esk_sample_grid(self->world, "height", &grid, values, &error), &error);
 }

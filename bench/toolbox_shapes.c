@@ -59,11 +59,9 @@ static double time_window(const char *recipe, strewn *set, esk_simd simd, float 
     grid.step = 1;
     esk_world *world;
     esk_error error;
-    if (esk_world_create(recipe, &options, &world, &error) != ESK_OK)
-        fail("%s", error.message);
+    require(esk_world_create(recipe, &options, &world, &error), &error);
     const double start = cpu_seconds();
-    if (esk_sample_grid(world, "height", &grid, heights, &error) != ESK_OK)
-        fail("%s", error.message);
+    require(esk_sample_grid(world, "height", &grid, heights, &error), &error);
     const double seconds = cpu_seconds() - start;
     esk_world_destroy(world);
     return seconds;

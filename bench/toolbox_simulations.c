@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { FILLING_RUNS = 5, ERODING_RUNS = 3, ERODED_SIDE = 512 };
 
@@ -27,40 +26,32 @@ static size_t samples_of(const simulation_case *each) {
 
 /// Returns the processor seconds that it took.
 static double sample_anew(const simulation_case *each, const char *layer, esk_simd simd, float *values) {
-    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
-    options.simd = simd;
-    options.threads = 1;
     esk_grid grid = ESK_GRID_DEFAULT;
     grid.i0 = grid.j0 = each->first;
     grid.nx = grid.ny = each->side;
     grid.step = simulated_cell;
-    esk_world *world;
     esk_error error;
-    const clock_t start = clock();
-    if (esk_world_create(each->recipe, &options, &world, &error) != ESK_OK ||
-        esk_sample_grid(world, layer, &grid, values, &error) != ESK_OK)
-        fail("%s", error.message);
+    const double start = cpu_seconds();
+    esk_world *world = one_thread_world(each->recipe, simd);
+    require(esk_sample_grid(world, layer, &grid, values, &error), &error);
     esk_world_destroy(world);
-    return (double)(clock() - start) / CLOCKS_PER_SEC;
+    return cpu_seconds() - start;
 }
 
 /// `planes` holds the heights, and then the same filled.
 static void time_richdem(const simulation_case *each, const float *planes, row *line) {
-    const char *python = getenv("RICHDEM_PYTHON");
-    if (!python || !*python) {
+    const char *python = peer_path("RICHDEM_PYTHON");
+    if (!python) {
         line->absent = "no RichDEM: RICHDEM_PYTHON is not set";
         return;
     }
     char side[16];
     snprintf(side, sizeof side, "%d", each->side);
-    FILE *file = tmpfile();
-    if (!file || fwrite(planes, 2 * sizeof *planes, samples_of(each), file) != samples_of(each))
-        fail("cannot write the heights to a temporary file");
-    if (!ask_program((const char *[]){python, "-B", BENCH_RICHDEM_SCRIPT, side, NULL}, file, &line->peer_seconds, 1)) {
+    const char *words[] = {python, "-B", SCRIPT("richdem_fill.py"), side, NULL};
+    if (!ask_program_about(words, planes, 2 * samples_of(each), &line->peer_seconds, 1)) {
         line->peer_seconds = 0;
         line->absent = "no RichDEM: it did not run under RICHDEM_PYTHON, or did not agree";
     }
-    fclose(file);
 }
 
 static void time_filling(const simulation_case *each, esk_simd simd, row *line) {
