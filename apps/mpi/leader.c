@@ -92,6 +92,8 @@ esk_status lead_ranks(const esk_tileset *set, esk_tile_job *job, esk_progress pr
     answer_ranks(&lead);
     if (is_making)
         pthread_join(maker, NULL);
+    else
+        make_own_blocks(&lead); // Which are all of them, if there is no other rank.
     *error = lead.first_failure.status != ESK_OK ? lead.first_failure : lead.own_failure;
     return error->status;
 }

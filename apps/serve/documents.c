@@ -2,6 +2,7 @@
 #include "../cli/companion.h"
 #include "../cli/json.h"
 #include "../cli/numbers.h"
+#include "../cli/system.h"
 #include "server.h"
 
 #include <stdio.h>
@@ -87,14 +88,13 @@ static json_t *describe_layers(const esk_world *world) {
 /// Anybody may read it, so it has neither the recipe's folder nor its text.
 static body *describe_world(const server *host, const esk_world *world) {
     const esk_world_info *info = esk_world_describe(world);
-    const char *slash = strrchr(info->name, '/');
     const int line = host->live.broken_line;
-    json_t *whole = json_pack("{s:i, s:o, s:s, s:o, s:o?, s:o?, s:o}", "version", DESCRIPTION_VERSION, "name",
-                              json_text(slash ? slash + 1 : info->name), "fingerprint", info->fingerprint, "seed",
-                              json_seed(info->seed), "extent",
-                              info->has_extent ? json_pair(info->extent[0], info->extent[1]) : NULL, "mistake",
-                              line != 0 ? json_pack("{s:o?}", "line", line > 0 ? json_integer(line) : NULL) : NULL,
-                              "layers", describe_layers(world));
+    json_t *whole =
+        json_pack("{s:i, s:o, s:s, s:o, s:o?, s:o?, s:o}", "version", DESCRIPTION_VERSION, "name",
+                  json_text(last_part(info->name)), "fingerprint", info->fingerprint, "seed", json_seed(info->seed),
+                  "extent", info->has_extent ? json_pair(info->extent[0], info->extent[1]) : NULL, "mistake",
+                  line != 0 ? json_pack("{s:o?}", "line", line > 0 ? json_integer(line) : NULL) : NULL, "layers",
+                  describe_layers(world));
     char *text = json_as_text(whole);
     body *made = body_of(text, strlen(text), true);
     free(text);

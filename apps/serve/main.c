@@ -2,13 +2,12 @@
 #include "../cli/json.h"
 #include "../cli/output.h"
 #include "../cli/program.h"
-#include "../cli/progress.h"
+#include "../cli/system.h"
 #include "server.h"
 
 #include <errno.h>
 #include <netdb.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -154,7 +153,7 @@ static esk_status serve_world(server *host, const cli_call *call, esk_error *err
 }
 
 static esk_status run_server(const cli_call *call, esk_error *error) {
-    (void)signal(SIGPIPE, SIG_IGN);
+    survive_broken_pipes();
     server *host = memset(resize(NULL, 1, sizeof *host), 0, sizeof *host);
     esk_status status = live_offering_begin(&host->live, call, error);
     if (status == ESK_OK) {

@@ -1,5 +1,5 @@
 // From a request to its response: the limits, conditional requests, compression and the headers.
-#include "../cli/progress.h"
+#include "../cli/system.h"
 #include "server.h"
 
 #include <stdio.h>

@@ -72,6 +72,8 @@ body *shelf_find(shelf *tiles, const char *tag) {
 }
 
 void shelf_add(shelf *tiles, const char *tag, body *tile) {
+    if (weight_of(tile) > tiles->limit)
+        return;
     shelved *entry = resize(NULL, 1, sizeof *entry);
     *entry = (shelved){.tile = hold_body(tile)};
     memcpy(entry->tag, tag, strlen(tag) + 1);

@@ -17,7 +17,7 @@ void shelf_release(shelf *tiles);
 /// NULL if it is not there. The caller does not hold it.
 body *shelf_find(shelf *tiles, const char *tag);
 
-/// Holds a tile that is not there yet.
+/// Holds a tile that is not there yet, unless it alone is past the limit.
 void shelf_add(shelf *tiles, const char *tag, body *tile);
 
 #endif

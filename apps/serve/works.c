@@ -1,7 +1,7 @@
 #include "works.h"
 
 #include "../cli/output.h"
-#include "../cli/progress.h"
+#include "../cli/system.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -33,9 +33,9 @@ def some_path(chance):
 
 
 def load(server, seed, end):
-    """Counts statuses, as (expected, given)."""
+    """Counts statuses, as (expected, given). However busy the machine is, it makes both kinds of request."""
     chance, statuses, connection = random.Random(seed), collections.Counter(), server.connect()
-    while time.monotonic() < end:
+    while time.monotonic() < end or len(statuses) < 2:
         path, whim = some_path(chance), chance.random()
         if whim < 0.1:
             server.ask(path).close()

@@ -89,6 +89,13 @@ class Tiles(ServerCase):
         server.get("/terrain-rgb/15/19/9.png")
         self.assertEqual((server.metric("tile_hits_total"), server.metric("tiles_made_total")), (1, 20))
 
+    def test_a_tile_too_large_for_the_cache_does_not_empty_it(self):
+        server = self.serve("-e", "height = 9000 * value(wavelength: 1); plain = 1", "--tile-cache", "30kB")
+        server.get(QUICK_TILE)
+        self.assertGreater(len(server.get("/terrarium/17/9/9.png").body), 30000)
+        server.get(QUICK_TILE)
+        self.assertEqual(server.metric("tile_hits_total"), 1)
+
     def test_mistakes_at_the_start_are_named(self):
         server = self.serve("-e", "x")
         self.assert_refused("in use", "serve", "-e", "x", "--port", str(server.address[1]), status=1)
