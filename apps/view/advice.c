@@ -53,8 +53,8 @@ static bool find_call(const char *text, size_t caret, advice *told) {
     for (; at < caret; at++) {
         if (text[at] == '#')
             at += strcspn(text + at, "\n");
-        else if (text[at] == '"')
-            at += 1 + strcspn(text + at + 1, "\"\n");
+        else if (is_quote(text[at]))
+            at += length_to_closing_quote(text + at);
         else
             follow_punctuation(text, at, brackets, &depth);
     }

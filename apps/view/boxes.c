@@ -2,8 +2,6 @@
 
 #include "ground.h"
 
-#include <time.h>
-
 // Lengths here are in units of the ground's step, so that the demo suits a world of any scale.
 #define HALF_SIDE 0.55
 #define NEARNESS 0.4
@@ -28,12 +26,12 @@
 typedef struct box_crowd {
     errand runner;
     footing firm;
-    vector centre;
+    esk_vector centre;
     double half_pen, unit;
     size_t count;
     esk_body *bodies; ///< Each one's `user` is its index.
     esk_pose *poses;
-    vector *velocities;
+    esk_vector *velocities;
     double *xs, *ys;
     float *levels; ///< Of the water under each, or at first of the ground.
     scene_box *boxes;
@@ -67,7 +65,7 @@ static esk_status drop_boxes(box_crowd *crowd, const esk_world *world, esk_progr
         const double x = crowd->centre.x + crowd->half_pen * (2 * chance(&state) - 1);
         crowd->poses[n] = esk_pose_at(x, crowd->centre.y + crowd->half_pen * (2 * chance(&state) - 1), 0);
         const double speed = FASTEST_DRIFT * crowd->unit * chance(&state), bearing = 2 * M_PI * chance(&state);
-        crowd->velocities[n] = (vector){speed * sin(bearing), speed * cos(bearing), 0};
+        crowd->velocities[n] = (esk_vector){speed * sin(bearing), speed * cos(bearing), 0};
     }
     TRY(sample_levels(crowd, world, "height", progress, error));
     for (size_t n = 0; n < crowd->count; n++) {
@@ -84,14 +82,13 @@ static esk_status drop_boxes(box_crowd *crowd, const esk_world *world, esk_progr
     return ESK_OK;
 }
 
-static void shift(box_crowd *crowd, size_t n, vector way, double length) {
-    esk_vector *at = &crowd->poses[n].position;
-    at->x += way.x * length, at->y += way.y * length, at->z += way.z * length;
+static void shift(box_crowd *crowd, size_t n, esk_vector way, double length) {
+    crowd->poses[n].position = moved(crowd->poses[n].position, way, length);
 }
 
 /// Off something that does not move, whose normal is `away`.
-static void rebound(box_crowd *crowd, size_t n, vector away) {
-    vector *velocity = &crowd->velocities[n];
+static void rebound(box_crowd *crowd, size_t n, esk_vector away) {
+    esk_vector *velocity = &crowd->velocities[n];
     const double speed = dot(*velocity, away);
     *velocity = moved(*velocity, away, fmax(fmax(-BOUNCINESS * speed, LEAST_HOP * crowd->unit) - speed, 0));
     const double drift = hypot(velocity->x, velocity->y), most = FASTEST_DRIFT * crowd->unit;
@@ -102,21 +99,21 @@ static void rebound(box_crowd *crowd, size_t n, vector away) {
 /// They turn back at the sides of the pen, and skip on water.
 static void fly_freely(box_crowd *crowd, double seconds, bool has_water) {
     for (size_t n = 0; n < crowd->count; n++) {
-        vector *velocity = &crowd->velocities[n];
+        esk_vector *velocity = &crowd->velocities[n];
         const esk_vector at = crowd->poses[n].position;
         if (fabs(at.x - crowd->centre.x) > crowd->half_pen)
             velocity->x = copysign(velocity->x, crowd->centre.x - at.x);
         if (fabs(at.y - crowd->centre.y) > crowd->half_pen)
             velocity->y = copysign(velocity->y, crowd->centre.y - at.y);
         if (has_water && at.z < crowd->levels[n])
-            rebound(crowd, n, (vector){0, 0, 1});
+            rebound(crowd, n, (esk_vector){0, 0, 1});
         velocity->z = fmax(velocity->z - GRAVITY * crowd->unit * seconds, -HALF_SIDE * crowd->unit / LONGEST_STEP);
         shift(crowd, n, *velocity, seconds);
     }
 }
 
 /// Of equal masses, with `normal` from a to b.
-static void collide(box_crowd *crowd, size_t a, size_t b, vector normal, double depth) {
+static void collide(box_crowd *crowd, size_t a, size_t b, esk_vector normal, double depth) {
     const double closing = fmax(dot(moved(crowd->velocities[a], crowd->velocities[b], -1), normal), 0);
     crowd->velocities[a] = moved(crowd->velocities[a], normal, -closing * (1 + BOUNCINESS) / 2);
     crowd->velocities[b] = moved(crowd->velocities[b], normal, closing * (1 + BOUNCINESS) / 2);
@@ -136,22 +133,14 @@ static esk_status answer_pair(box_crowd *crowd, const esk_pair *pair, esk_error 
         return ESK_OK;
     esk_contact contact;
     TRY(esk_space_contact(crowd->firm.space, pair->a, pair->b, &contact, error));
-    const vector normal = {contact.normal.x, contact.normal.y, contact.normal.z};
     if (are_boxes) {
-        collide(crowd, a.user, b.user, normal, -contact.distance);
+        collide(crowd, a.user, b.user, contact.normal, -contact.distance);
     } else {
-        const vector away = moved((vector){0}, normal, a.is_static ? 1 : -1);
+        const esk_vector away = moved((esk_vector){0}, contact.normal, a.is_static ? 1 : -1);
         rebound(crowd, a.is_static ? b.user : a.user, away);
         shift(crowd, a.is_static ? b.user : a.user, away, -contact.distance / 2); // It may touch two tiles.
     }
     return ESK_OK;
-}
-
-/// Processor time, which drawing in software does not stretch.
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static esk_status meet(box_crowd *crowd, esk_error *error) {
@@ -212,7 +201,7 @@ void boxes_clear(box_demo *demo) {
 
 /// The pen is about the land in the middle of the picture, or else under the camera.
 static void place_pen(box_crowd *crowd, navigator *camera, const esk_stream *stream) {
-    vector *centre = &crowd->centre;
+    esk_vector *centre = &crowd->centre;
     if (camera->mode == MODE_WALK || !pick_surface(stream, camera->at.position, pose_forward(&camera->at), centre)) {
         *centre = navigator_focus(camera);
         surface_at(stream, centre->x, centre->y, &centre->z);

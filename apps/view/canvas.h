@@ -20,4 +20,7 @@ esk_status canvas_save(const canvas *source, const char *path, esk_error *error)
 
 void canvas_release(canvas *target);
 
+/// Puts a square of RGB pixels in a texture, which is made if it is 0. A sharp one is magnified without blending.
+void upload_picture(unsigned *texture, const uint8_t *pixels, int side, bool is_sharp);
+
 #endif

@@ -1,14 +1,20 @@
 #include "charts.h"
 
+#include "canvas.h"
+#include "scene/support.h"
+
 #include <esker/io.h>
+#include <esker/materials.h>
 
 #include <epoxy/gl.h>
-#include <math.h>
 
 enum { SHEET_PIXELS = 256 };
 
 /// A first look is this many levels coarser, and so a sixteenth of the work.
 #define FIRST_LOOK_LEVELS 2
+
+/// Until a view is covered, sheets this many levels finer or coarser stand in.
+#define MOST_LEVELS_APART 6
 
 ui_point map_point(const map_view *view, double x, double y) {
     return (ui_point){(float)(view->box.x + view->box.width / 2 + (x - view->x) / view->scale),
@@ -26,13 +32,12 @@ static esk_status draw_heights(const esk_world *world, const esk_grid *window, c
                                esk_error *error) {
     float *heights = resize(NULL, (size_t)SHEET_PIXELS * SHEET_PIXELS, sizeof *heights);
     const esk_status status = esk_sample_grid(world, job->subject.layer, window, heights, error);
+    const esk_layer *layer = esk_world_find_layer(world, job->subject.layer, NULL);
     const esk_interval range = job->style.range;
     for (size_t n = 0; status == ESK_OK && n < (size_t)SHEET_PIXELS * SHEET_PIXELS; n++) {
         const float height = heights[(SHEET_PIXELS - 1 - n / SHEET_PIXELS) * SHEET_PIXELS + n % SHEET_PIXELS];
-        const size_t shade =
-            (size_t)((RAMP_STEPS - 1) * fmin(fmax((height - range.low) / (range.high - range.low), 0), 1));
-        for (size_t channel = 0; channel < 3; channel++)
-            job->pixels[3 * n + channel] = job->subject.is_tinted ? field_ramp()[3 * shade + channel] : (uint8_t)shade;
+        const uint32_t grey = 0x010101U * byte_of((height - range.low) / (range.high - range.low));
+        store_color(job->subject.is_tinted ? esk_false_color(layer, range, height) : grey, job->pixels + 3 * n);
     }
     free(heights);
     return status;
@@ -84,11 +89,8 @@ static chart_sheet *find_sheet(charts *maps, chart_sheet key) {
 /// A new place, or else that of the sheet that has been out of view longest.
 static chart_sheet *place_for_sheet(charts *maps) {
     chart_sheet *place = &maps->sheets[0];
-    if (maps->sheet_count < MOST_SHEETS) {
-        place = &maps->sheets[maps->sheet_count++];
-        glGenTextures(1, &place->texture);
-        return place;
-    }
+    if (maps->sheet_count < MOST_SHEETS)
+        return &maps->sheets[maps->sheet_count++];
     for (chart_sheet *sheet = place; sheet < maps->sheets + MOST_SHEETS; sheet++)
         place = sheet->last_need < place->last_need ? sheet : place;
     return place;
@@ -99,13 +101,7 @@ static void keep_sheet(charts *maps) {
     place = place ? place : place_for_sheet(maps);
     made.texture = place->texture, made.last_need = maps->turn;
     *place = made;
-    glBindTexture(GL_TEXTURE_2D, made.texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, SHEET_PIXELS, SHEET_PIXELS, 0, GL_RGB, GL_UNSIGNED_BYTE, maps->job.pixels);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
-                    maps->job.subject.look == LOOK_SPRITES ? GL_NEAREST : GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    upload_picture(&place->texture, maps->job.pixels, SHEET_PIXELS, maps->job.subject.look == LOOK_SPRITES);
 }
 
 /// Marks the sheets of a level that are in view, and finds the one nearest the middle that is missing or out of date.
@@ -159,7 +155,6 @@ bool charts_advance(charts *maps, shared_world *world, const chart_subject *subj
     if (subject->look != LOOK_SPRITES)
         find_wanted_sheet(maps, view, maps->level + FIRST_LOOK_LEVELS, &wanted);
     if (!runner->is_out) {
-        (void)field_ramp(); // So that it is not first drawn on another thread.
         maps->job.pixels = resize(maps->job.pixels, (size_t)SHEET_PIXELS * SHEET_PIXELS, 3);
         maps->job.subject = maps->subject, maps->job.sheet = wanted;
         errand_send(runner, world, draw_sheet, &maps->job);
@@ -178,6 +173,11 @@ typedef struct shown_sheet {
     ui_box box;
     unsigned texture;
 } shown_sheet;
+
+/// The highest is drawn on top: the newest, then the nearest to `level`, then the finer. No two that overlap are equal.
+static double rank_of(const chart_sheet *sheet, int level) {
+    return (MOST_LEVELS_APART + 1.0) * sheet->edition - fabs(sheet->level - level + 0.25);
+}
 
 static int by_rank(const void *a, const void *b) {
     const double first = ((const shown_sheet *)a)->rank, second = ((const shown_sheet *)b)->rank;
@@ -200,13 +200,13 @@ static bool is_covered(const charts *maps, const map_view *view) {
 void charts_draw(const charts *maps, const map_view *view) {
     shown_sheet shown[MOST_SHEETS];
     size_t count = 0;
-    const int most_apart = is_covered(maps, view) ? 0 : 6;
+    const int most_apart = is_covered(maps, view) ? 0 : MOST_LEVELS_APART;
     for (const chart_sheet *sheet = maps->sheets; sheet < maps->sheets + maps->sheet_count; sheet++) {
         const ui_box box = box_of_sheet(sheet, view), all = view->box;
         const int apart = abs(sheet->level - maps->level);
         if (apart <= most_apart && box.x < all.x + all.width && box.x + box.width > all.x &&
             box.y < all.y + all.height && box.y + box.height > all.y)
-            shown[count++] = (shown_sheet){8.0 * sheet->edition - apart, box, sheet->texture};
+            shown[count++] = (shown_sheet){rank_of(sheet, maps->level), box, sheet->texture};
     }
     qsort(shown, count, sizeof *shown, by_rank);
     ui_fill(view->box, COLOR_WELL, 0);

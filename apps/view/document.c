@@ -1,11 +1,12 @@
 #include "document.h"
 
+#include "../cli/system.h"
+
 #include <esker/io.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define BYTE_MARK "\xef\xbb\xbf"
 
@@ -71,11 +72,9 @@ esk_status document_open(document *work, const char *path, esk_error *error) {
     watch_begin(&watch, path);
     recipe_file file;
     TRY(read_recipe_file(path, &file, error));
-    struct stat found;
-    const bool is_plain_file = stat(path, &found) == 0 && S_ISREG(found.st_mode);
     document_begin(work, path, file.text);
     free(file.text);
-    work->has_file = is_plain_file, work->watch = watch;
+    work->has_file = look_at(path).kind == FILE_IS_PLAIN, work->watch = watch;
     work->has_returns = file.has_returns, work->has_byte_mark = file.has_byte_mark;
     return ESK_OK;
 }

@@ -58,4 +58,13 @@ static inline bool is_word_byte(char byte) {
     return SDL_isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
 }
 
+static inline bool is_quote(char byte) {
+    return byte == '"' || byte == '\'';
+}
+
+/// From an opening one; or if there is none, to the end of its line.
+static inline size_t length_to_closing_quote(const char *quote) {
+    return 1 + strcspn(quote + 1, (char[]){*quote, '\n', '\0'});
+}
+
 #endif

@@ -2,12 +2,10 @@
 
 #include "../cli/numbers.h"
 #include "../cli/program.h"
-
-#include <sys/stat.h>
+#include "../cli/system.h"
 
 const char *short_name(const studio *app) {
-    const char *slash = strrchr(app->document.name, '/');
-    return slash ? slash + 1 : app->document.name;
+    return last_part(app->document.name);
 }
 
 void name_beside(const studio *app, const char *ending, char path[PATH_MAX]) {
@@ -122,8 +120,8 @@ static void begin_work(studio *app) {
 }
 
 static bool is_file(const char *path) {
-    struct stat found;
-    return stat(path, &found) == 0 && !S_ISDIR(found.st_mode);
+    const path_kind kind = look_at(path).kind;
+    return kind != FILE_IS_MISSING && kind != FILE_IS_FOLDER;
 }
 
 /// A recipe file is read as text, so that one with a mistake can be mended. Anything else is opened as a world, and
@@ -288,9 +286,9 @@ void reload_recipe(studio *app, bool may_replace) {
         app->departure = DEPART_NOT, studio_ask(app, DIALOG_CONFLICT);
 }
 
-/// Returns whether there is news. A recipe that has been opened or typed since then takes the server's place.
+/// Returns whether there is news.
 static bool look_at_server(studio *app) {
-    if (!app->link || app->document.text_version != app->served_text_version)
+    if (!shows_served_world(app))
         return false;
     if (link_is_down(app->link) != app->is_server_away) {
         app->is_server_away = !app->is_server_away;

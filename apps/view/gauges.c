@@ -33,7 +33,7 @@ static esk_status read_layers(void *user, const esk_world *world, esk_progress p
     return ESK_OK;
 }
 
-bool probe_advance(probe *gauge, shared_world *world, vector place, double detail) {
+bool probe_advance(probe *gauge, shared_world *world, esk_vector place, double detail) {
     errand *runner = &gauge->runner;
     if (errand_is_back(runner)) {
         gauge->last = gauge->job;

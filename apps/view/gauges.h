@@ -13,7 +13,7 @@ typedef struct reading {
 } reading;
 
 typedef struct probe_result {
-    vector place;
+    esk_vector place;
     double detail;
     reading readings[MOST_READINGS];
     size_t count;
@@ -26,7 +26,7 @@ typedef struct probe {
 } probe;
 
 /// Keeps `last` up with a place. Returns whether it is behind.
-bool probe_advance(probe *gauge, shared_world *world, vector place, double detail);
+bool probe_advance(probe *gauge, shared_world *world, esk_vector place, double detail);
 
 /// The last value of a layer, in words; NULL if there is none.
 const char *probe_value(const probe *gauge, const char *layer);

@@ -15,13 +15,13 @@ bool surface_at(const esk_stream *stream, double x, double y, double *height) {
 }
 
 /// Infinite where there is no land.
-static double clearance_of(const esk_stream *stream, vector place) {
+static double clearance_of(const esk_stream *stream, esk_vector place) {
     double height = -INFINITY;
     surface_at(stream, place.x, place.y, &height);
     return place.z - height;
 }
 
-bool pick_surface(const esk_stream *stream, vector origin, vector direction, vector *hit) {
+bool pick_surface(const esk_stream *stream, esk_vector origin, esk_vector direction, esk_vector *hit) {
     double above = 0, under = 0, clearance;
     while ((clearance = clearance_of(stream, moved(origin, direction, under))) > 0 && under < FURTHEST_PICK) {
         above = under;

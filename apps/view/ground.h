@@ -8,6 +8,6 @@
 bool surface_at(const esk_stream *stream, double x, double y, double *height);
 
 /// Where a ray from above the surface first meets it. `direction` is a unit vector.
-bool pick_surface(const esk_stream *stream, vector origin, vector direction, vector *hit);
+bool pick_surface(const esk_stream *stream, esk_vector origin, esk_vector direction, esk_vector *hit);
 
 #endif

@@ -25,7 +25,7 @@ void land_take_world(studio *app, esk_edits *replaced) {
         land->held_edits = NULL;
     }
     land->progress = (scene_progress){.needs_frame = true};
-    land->world_time = clock_seconds();
+    land->world_time = wall_seconds();
 }
 
 size_t marked_lines(const studio *app, scene_line lines[MOST_MARKED_LINES]) {
@@ -86,7 +86,7 @@ static bool is_worth_drawing(const studio *app, bool had_picture) {
     const double rest = app->frame_seconds > SLOW_FRAME ? app->frame_seconds : 0;
     if (progress->is_complete || !progress->needs_frame)
         return true;
-    return progress->has_picture && (!had_picture || clock_seconds() >= app->land.drawn_time + rest);
+    return progress->has_picture && (!had_picture || wall_seconds() >= app->land.drawn_time + rest);
 }
 
 bool land_advance(studio *app, double seconds) {
@@ -124,7 +124,7 @@ void land_draw(studio *app) {
         scene_line lines[MOST_MARKED_LINES];
         const scene_overlays overlays = overlays_of(app, lines);
         scene_draw(land->scene, 0, 0, &overlays);
-        land->is_stale = false, land->drawn_time = clock_seconds();
+        land->is_stale = false, land->drawn_time = wall_seconds();
     }
 }
 

@@ -29,6 +29,7 @@ typedef struct reply {
     char *bytes;
     size_t size;
     const char *failure; ///< Why not.
+    bool is_too_long;
 } reply;
 
 /// One world of the server's.
@@ -62,6 +63,11 @@ bool is_url(const char *source) {
            SDL_strncasecmp(source, "https://", strlen("https://")) == 0;
 }
 
+/// And all that follows it.
+static const char *host_of(const char *url) {
+    return strstr(url, "://") + strlen("://");
+}
+
 static bool is_wanted(const transfer *going) {
     return !going->link->is_cut && (!going->pulse.report || going->pulse.report(going->pulse.user, 0));
 }
@@ -80,7 +86,8 @@ static int check_transfer(void *going, curl_off_t to_get, curl_off_t got, curl_o
 
 static size_t add_to_reply(const char *bytes, size_t one, size_t count, void *user) {
     reply *got = user;
-    if (one * count > MOST_REPLY_BYTES - got->size)
+    got->is_too_long = one * count > MOST_REPLY_BYTES - got->size;
+    if (got->is_too_long)
         return 0;
     got->bytes = resize(got->bytes, got->size + count, 1);
     memcpy(got->bytes + got->size, bytes, count);
@@ -135,7 +142,10 @@ static reply get_from_server(transfer *going, const char *path) {
 }
 
 static esk_status refuse_reply(const server_link *link, const reply *got, esk_error *error) {
-    if (got->status == 0)
+    if (got->is_too_long)
+        set_failure(error, ESK_ERROR_READ, "a reply from %s is past the limit of %zu MiB", link->base,
+                    MOST_REPLY_BYTES >> 20);
+    else if (got->status == 0)
         set_failure(error, ESK_ERROR_READ, "cannot reach %s: %s", link->base, got->failure);
     else if (got->status == HTTP_GONE)
         set_failure(error, ESK_ERROR_READ, "%s now serves another world", link->base);
@@ -147,8 +157,8 @@ static esk_status refuse_reply(const server_link *link, const reply *got, esk_er
 /// A server that is busy or starting again, or a proxy that cannot reach it, will soon do better.
 static bool is_worth_asking_again(const server_link *link, const reply *got, Uint64 began) {
     const bool is_owner = SDL_ThreadID() == link->owner;
-    const bool may_pass =
-        got->status == 0 ? !is_owner : got->status >= HTTP_BAD_GATEWAY && got->status <= HTTP_GATEWAY_TIMEOUT;
+    const bool may_pass = got->status == 0 ? !is_owner && !got->is_too_long
+                                           : got->status >= HTTP_BAD_GATEWAY && got->status <= HTTP_GATEWAY_TIMEOUT;
     return may_pass && ((link->is_patient && !is_owner) || SDL_GetTicks64() - began < BRIEF_PATIENCE);
 }
 
@@ -202,6 +212,8 @@ esk_status link_open(const char *url, bool is_patient, server_link **link, esk_e
     server_link *made = *link = resize(NULL, 1, sizeof *made);
     *made = (server_link){.is_patient = is_patient, .owner = SDL_ThreadID(), .lock = SDL_CreateMutex()};
     curl_global_init(CURL_GLOBAL_DEFAULT);
+    if (strcspn(host_of(url), "/?#") == 0) // Or curl would take the first folder of the path for one.
+        return REFUSE(error, "'%.200s' names no server, as http://127.0.0.1:8080 does", url);
     size_t length = strcspn(url, "?#");
     while (url[length - 1] == '/')
         length--;
@@ -244,7 +256,7 @@ static const char *identity_of(const server_link *link) {
 /// Files are saved under a world's name, so that is the URL with only its letters and digits.
 esk_status link_world(server_link *link, const esk_world_options *options, esk_world **world, esk_error *error) {
     char name[64];
-    SDL_strlcpy(name, link->base + strcspn(link->base, ":") + strlen("://"), sizeof name);
+    SDL_strlcpy(name, host_of(link->base), sizeof name);
     for (char *at = name; *at; at++)
         *at = (char)(isalnum((unsigned char)*at) ? *at : '-');
     esk_world_options named = *options;

@@ -1,12 +1,12 @@
 // esker-view, which `esker view` starts. It reads its options with the command line's own code.
 #include "../cli/program.h"
+#include "../cli/system.h"
 #include "files.h"
 #include "land_view.h"
 #include "panels/panels.h"
 #include "ui/typefaces.h"
 
 #include <epoxy/gl.h>
-#include <signal.h>
 
 /// An idle window only looks at its files, this often. One that waits for work asks how it goes this often.
 #define IDLE_MILLISECONDS 150
@@ -23,13 +23,13 @@
 #define LEAST_WIDTH 640.0F
 #define LEAST_HEIGHT 400.0F
 
+static const int usual_screenshot[2] = {1280, 720};
+
 static void suit_window(studio *app) {
     const view_options *options = &app->call->view;
     window_pixels(&app->window, app->pixels);
-    if (options->screenshot) {
-        const bool has_size = app->call->given[OPTION_WINDOW];
-        app->pixels[0] = has_size ? options->window[0] : 1280, app->pixels[1] = has_size ? options->window[1] : 720;
-    }
+    if (options->screenshot)
+        memcpy(app->pixels, app->call->given[OPTION_WINDOW] ? options->window : usual_screenshot, sizeof app->pixels);
     const float room = fminf((float)app->pixels[0] / LEAST_WIDTH, (float)app->pixels[1] / LEAST_HEIGHT);
     const float wanted = options->screenshot && !app->shows_panels ? 1 : window_density(&app->window) * app->zoom;
     const float scale = fminf(wanted, fmaxf(floorf(4 * room) / 4, 0.75F));
@@ -99,7 +99,7 @@ static bool is_out_of_sight(const studio *app) {
 
 /// While the scene is only being asked how it goes, most frames need not be shown.
 static void show_frame(studio *app, double seconds, bool has_news) {
-    const double start = clock_seconds();
+    const double start = wall_seconds();
     run_pass(app);
     studio_advance(app, seconds);
     const bool draws_scene = app->land.is_stale;
@@ -112,20 +112,20 @@ static void show_frame(studio *app, double seconds, bool has_news) {
     draw_frame(app, 0);
     SDL_GL_SwapWindow(app->window.handle);
     if (draws_scene)
-        app->frame_seconds += (clock_seconds() - start - app->frame_seconds) / 4;
+        app->frame_seconds += (wall_seconds() - start - app->frame_seconds) / 4;
     name_window(app);
     window_point_with(&app->window, current_pointer());
     register_publish();
 }
 
 static void run_window(studio *app) {
-    double last_frame = clock_seconds(), last_look = last_frame;
+    double last_frame = wall_seconds(), last_look = last_frame;
     suit_window(app);
     run_pass(app);
     for (int wait = 0; !app->is_closing; wait = is_out_of_sight(app) ? -1 : milliseconds_to_frame(app)) {
         if (wait != 0)
             SDL_WaitEventTimeout(NULL, wait < 0 && has_files_to_watch(app) ? IDLE_MILLISECONDS : wait);
-        const double now = clock_seconds();
+        const double now = wall_seconds();
         const bool must_look = now - last_look > IDLE_MILLISECONDS / 2000.0;
         last_look = must_look ? now : last_look;
         SDL_PumpEvents();
@@ -157,7 +157,7 @@ static esk_status take_screenshot(studio *app, esk_error *error) {
 }
 
 static esk_status run_viewer(const cli_call *call, esk_error *error) {
-    (void)signal(SIGPIPE, SIG_IGN);
+    survive_broken_pipes();
     studio *app = memset(resize(NULL, 1, sizeof *app), 0, sizeof *app);
     esk_status status = studio_start(app, call, error);
     if (status == ESK_OK && call->view.screenshot)

@@ -45,13 +45,13 @@ double point_angle(const navigator *camera) {
     return 2 * tan(FIELD_OF_VIEW / 2 * DEGREE) / fmax(camera->flat.box.height, 1);
 }
 
-static vector ray_through(const navigator *camera, ui_point point) {
+static esk_vector ray_through(const navigator *camera, ui_point point) {
     const ui_box box = camera->flat.box;
     return pose_ray(&camera->at, (2 * (point.x - box.x) - box.width) / box.height,
                     1 - 2 * (point.y - box.y) / box.height);
 }
 
-static void anchor_at(navigator *camera, vector place) {
+static void anchor_at(navigator *camera, esk_vector place) {
     camera->anchor = place;
     camera->is_anchored = camera->has_jumped = true;
 }
@@ -64,33 +64,33 @@ void navigator_overlook(navigator *camera, const survey *land) {
     camera->flat.scale = land->span / fmax(fminf(camera->flat.box.width, camera->flat.box.height), 1);
 }
 
-vector navigator_focus(const navigator *camera) {
+esk_vector navigator_focus(const navigator *camera) {
     if (is_flat(camera))
-        return (vector){camera->flat.x, camera->flat.y, 0};
+        return (esk_vector){camera->flat.x, camera->flat.y, 0};
     return moved(camera->at.position, pose_forward(&camera->at), camera->mode == MODE_ORBIT ? camera->distance : 0);
 }
 
 /// Makes it orbit the land in the middle of the picture, if there is any within reason.
 static void find_pivot(navigator *camera, const esk_stream *stream) {
-    vector hit;
+    esk_vector hit;
     if (pick_surface(stream, camera->at.position, pose_forward(&camera->at), &hit))
         camera->distance = distance_between(hit, camera->at.position);
 }
 
 static bool is_underground(const navigator *camera, const esk_stream *stream) {
-    const vector eye = camera->at.position;
+    const esk_vector eye = camera->at.position;
     double surface;
     return !is_flat(camera) && camera->may_burrow && surface_at(stream, eye.x, eye.y, &surface) && eye.z < surface;
 }
 
 /// Stands on a place, and turns as little as it must so as not to stare into a hill.
-static pose pose_on_foot(const navigator *camera, vector place, const esk_stream *stream) {
+static pose pose_on_foot(const navigator *camera, esk_vector place, const esk_stream *stream) {
     static const double turns[] = {0, 45, -45, 90, -90, 135, -135, 180};
     const double distance = fmin(camera->span / 20, 40);
     pose standing = {.position = {place.x, place.y, place.z + EYE_HEIGHT}, .pitch = INFINITY};
     for (size_t n = 0; n < COUNT(turns) && standing.pitch > STEEPEST_OUTLOOK; n++) {
         standing.yaw = fmod(camera->at.yaw + turns[n] + 360, 360);
-        vector ahead = moved(place, pose_forward(&(pose){.yaw = standing.yaw}), distance);
+        esk_vector ahead = moved(place, pose_forward(&(pose){.yaw = standing.yaw}), distance);
         surface_at(stream, ahead.x, ahead.y, &ahead.z);
         standing.pitch = atan2(ahead.z - standing.position.z, distance) / DEGREE;
     }
@@ -102,7 +102,7 @@ void navigator_set_mode(navigator *camera, view_mode mode, const esk_stream *str
     const view_mode last = camera->mode;
     if (last < MODE_MAP)
         find_pivot(camera, stream);
-    vector focus = navigator_focus(camera);
+    esk_vector focus = navigator_focus(camera);
     if (last < MODE_MAP && mode >= MODE_MAP) {
         camera->flat.x = focus.x, camera->flat.y = focus.y;
         camera->flat.scale = fmax(camera->distance, last == MODE_ORBIT ? 0 : camera->span / 16) * point_angle(camera);
@@ -127,23 +127,23 @@ void navigator_travel(navigator *camera, double x, double y, const esk_stream *s
         camera->flat.x = x, camera->flat.y = y;
         return;
     }
-    vector from = navigator_focus(camera);
+    esk_vector from = navigator_focus(camera);
     if (camera->mode == MODE_WALK)
         from.z -= EYE_HEIGHT;
     else if (camera->mode == MODE_FLY)
         surface_at(stream, from.x, from.y, &from.z);
     camera->at.position.x += x - from.x, camera->at.position.y += y - from.y;
-    anchor_at(camera, (vector){x, y, from.z});
+    anchor_at(camera, (esk_vector){x, y, from.z});
 }
 
-void navigator_approach(navigator *camera, vector place, double distance) {
+void navigator_approach(navigator *camera, esk_vector place, double distance) {
     camera->mode = MODE_ORBIT, camera->distance = distance;
     camera->at = pose_looking_at(place, distance, camera->at.yaw, APPROACH_PITCH);
     anchor_at(camera, place);
 }
 
-bool navigator_pick(const navigator *camera, ui_point point, const esk_stream *stream, vector *place) {
-    *place = (vector){0};
+bool navigator_pick(const navigator *camera, ui_point point, const esk_stream *stream, esk_vector *place) {
+    *place = (esk_vector){0};
     if (is_flat(camera))
         map_place(&camera->flat, point, &place->x, &place->y);
     else if (!pick_surface(stream, camera->at.position, ray_through(camera, point), place))
@@ -152,7 +152,7 @@ bool navigator_pick(const navigator *camera, ui_point point, const esk_stream *s
 }
 
 static void turn(navigator *camera, double yaw, double pitch) {
-    const vector pivot = navigator_focus(camera);
+    const esk_vector pivot = navigator_focus(camera);
     camera->at.yaw = fmod(camera->at.yaw + yaw + 360, 360);
     camera->at.pitch = clamp(camera->at.pitch + pitch, -90, 90);
     if (camera->mode == MODE_ORBIT)
@@ -198,7 +198,7 @@ static void zoom_map(navigator *camera, ui_point point, double share) {
 }
 
 static void zoom_towards(navigator *camera, ui_point point, double share, const esk_stream *stream) {
-    vector target;
+    esk_vector target;
     if (!navigator_pick(camera, point, stream, &target))
         target = navigator_focus(camera);
     const double distance = distance_between(target, camera->at.position);
@@ -250,7 +250,7 @@ void navigator_advance(navigator *camera, steering way, double seconds, const es
         keep_within_limits(&camera->flat.x, &camera->flat.y);
         return;
     }
-    vector *eye = &camera->at.position;
+    esk_vector *eye = &camera->at.position;
     const double anchor_was = camera->anchor.z;
     if (camera->is_anchored && surface_at(stream, camera->anchor.x, camera->anchor.y, &camera->anchor.z))
         eye->z += camera->anchor.z - anchor_was;

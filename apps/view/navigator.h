@@ -22,7 +22,7 @@ typedef struct navigator {
 
     /// Until the user moves it, it rises and sinks with the surface at `anchor`, as finer land arrives.
     bool is_anchored;
-    vector anchor;
+    esk_vector anchor;
 } navigator;
 
 /// Which way the keys ask to go, each from -1 to 1.
@@ -51,16 +51,16 @@ void navigator_overlook(navigator *camera, const survey *land);
 void navigator_set_mode(navigator *camera, view_mode mode, const esk_stream *stream);
 
 /// The place that it is about: the point that it orbits, the centre of a map, or else where it is.
-vector navigator_focus(const navigator *camera);
+esk_vector navigator_focus(const navigator *camera);
 
 /// Moves its focus, and keeps its bearing and its height over the land.
 void navigator_travel(navigator *camera, double x, double y, const esk_stream *stream);
 
 /// Orbits a place on the land from `distance` away.
-void navigator_approach(navigator *camera, vector place, double distance);
+void navigator_approach(navigator *camera, esk_vector place, double distance);
 
 /// The place under a point of the stage. On a map, its z is 0.
-bool navigator_pick(const navigator *camera, ui_point point, const esk_stream *stream, vector *place);
+bool navigator_pick(const navigator *camera, ui_point point, const esk_stream *stream, esk_vector *place);
 
 /// Follows a drag on the stage.
 void navigator_drag(navigator *camera, const ui_touch *touch, const input *keys, const esk_stream *stream);

@@ -45,7 +45,7 @@ void studio_set_mode(studio *app, view_mode mode) {
 
 static void place_camera(studio *app, const camera_option *given) {
     navigator *camera = &app->camera;
-    vector place = {given->position[0], given->position[1], given->position[2]};
+    esk_vector place = {given->position[0], given->position[1], given->position[2]};
     const double exactness = app->call->view.screenshot ? 0 : app->survey.span / 16;
     const double surface = surface_height(app->live.edited->world, place.x, place.y, exactness);
     const double clearance = given->is_above_ground ? place.z : fabs(place.z - surface);
@@ -53,7 +53,7 @@ static void place_camera(studio *app, const camera_option *given) {
     camera->at = (pose){place, given->yaw, given->pitch};
     camera->distance = fmax(clearance, app->survey.span / 1000) / fmax(sin(-given->pitch * DEGREE), 0.2);
     camera->is_anchored = given->is_above_ground && exactness > 0;
-    camera->anchor = (vector){place.x, place.y, surface};
+    camera->anchor = (esk_vector){place.x, place.y, surface};
     camera->flat.x = place.x, camera->flat.y = place.y;
     camera->flat.scale = fmax(clearance, 1e-3) * point_angle(camera);
 }
@@ -103,7 +103,7 @@ void studio_release(studio *app) {
     errand *const errands[] = {&app->tint.runner, &app->probe.runner, &app->profile.runner, &app->exporter.runner};
     for (size_t n = 0; n < COUNT(errands); n++)
         errand_recall(errands[n]);
-    nursery_release(&app->brood);
+    breeder_release(&app->brood);
     boxes_clear(&app->boxes);
     walker_release(&app->walker);
     reap_errands(true);
@@ -165,7 +165,7 @@ void studio_compile(studio *app) {
 
 /// Returns whether there is a change that must wait.
 static bool follow_document(studio *app) {
-    const double now = clock_seconds();
+    const double now = wall_seconds();
     const bool is_showing =
         !is_flat(&app->camera) && !app->land.progress.has_picture && now < app->land.world_time + WORLD_PATIENCE;
     const bool must_wait = app->live.text_version != app->document.text_version && app->live.base &&
@@ -180,7 +180,7 @@ static bool follow_document(studio *app) {
 // The rest.
 
 static map_square square_in_view(const studio *app) {
-    const vector focus = navigator_focus(&app->camera);
+    const esk_vector focus = navigator_focus(&app->camera);
     const double seen = studio_point_size(app) * app->camera.flat.box.width;
     return (map_square){focus.x, focus.y, is_flat(&app->camera) ? seen : fmax(2 * seen, app->survey.span / 4)};
 }
@@ -258,7 +258,7 @@ void studio_advance(studio *app, double seconds) {
     if (!is_flat(&app->camera))
         app->is_working |= land_advance(app, seconds);
     app->is_working |= advance_maps(app);
-    app->is_working |= nursery_advance(&app->brood, app->live.edited);
+    app->is_working |= breeder_advance(&app->brood, app->live.edited);
     app->is_working |= profile_advance(&app->profile, app->live.edited);
     if (app->has_cursor || app->probe.runner.is_out)
         app->is_working |= probe_advance(&app->probe, app->live.edited, app->cursor, app->cursor_detail);

@@ -4,6 +4,7 @@
 
 #include "../cli/call.h"
 #include "boxes.h"
+#include "breeder.h"
 #include "canvas.h"
 #include "editor.h"
 #include "exporter.h"
@@ -11,7 +12,6 @@
 #include "link.h"
 #include "live_world.h"
 #include "navigator.h"
-#include "nursery.h"
 #include "scene/scene.h"
 #include "tools.h"
 #include "walker.h"
@@ -89,7 +89,7 @@ struct studio {
     tint tint;
     bool shows_panels, shows_small_map, shows_heights, shows_contours;
     bool has_cursor;      ///< Whether the mouse is on the land,
-    vector cursor;        ///< and where, or where it last was.
+    esk_vector cursor;    ///< and where, or where it last was.
     double cursor_detail; ///< The smallest feature that shows there.
 
     // Working on it.
@@ -100,7 +100,7 @@ struct studio {
     box_demo boxes;
     export_order order;
     exporter exporter;
-    nursery brood;
+    breeder brood;
     unsigned brood_document; ///< The number of the document that it was bred from.
 
     // The panels.
@@ -121,6 +121,11 @@ struct studio {
     double shown_time;    ///< Of the last frame.
     double frame_seconds; ///< What frames of the scene have lately taken.
 };
+
+/// A recipe that has been opened or typed since the start takes the server's place.
+static inline bool shows_served_world(const studio *app) {
+    return app->link && app->document.text_version == app->served_text_version;
+}
 
 /// Opens the call's world and the window. `app` starts zeroed, and needs studio_release even after a failure.
 esk_status studio_start(studio *app, const cli_call *call, esk_error *error);

@@ -36,16 +36,16 @@ double surface_height(const esk_world *world, double x, double y, double detail)
 }
 
 /// Sets `mean` to the middle of the dry land and `peak` to the highest place, and returns the share that is dry.
-static double find_land(const esk_world *world, const esk_grid *grid, vector *mean, vector *peak) {
+static double find_land(const esk_world *world, const esk_grid *grid, esk_vector *mean, esk_vector *peak) {
     float surface[SURVEY_SIDE * SURVEY_SIDE];
     bool is_dry[SURVEY_SIDE * SURVEY_SIDE];
     sample_surface(world, grid, surface, is_dry);
     int dry_count = 0;
-    *mean = (vector){0};
+    *mean = (esk_vector){0};
     for (int n = 0; n < grid->nx * grid->ny; n++) {
         const int64_t i = grid->i0 + n % grid->nx, j = grid->j0 + n / grid->nx;
-        const vector place = {(double)i * grid->step + grid->x_offset, (double)j * grid->step + grid->y_offset,
-                              surface[n]};
+        const esk_vector place = {(double)i * grid->step + grid->x_offset, (double)j * grid->step + grid->y_offset,
+                                  surface[n]};
         if (n == 0 || place.z > peak->z)
             *peak = place;
         if (is_dry[n])
@@ -68,7 +68,7 @@ static esk_grid survey_grid(const esk_world *world) {
 survey survey_world(const esk_world *world) {
     const esk_grid grid = survey_grid(world);
     survey found = {.span = (SURVEY_SIDE - 1) * grid.step};
-    vector peak = {0};
+    esk_vector peak = {0};
     const double dry_share = find_land(world, &grid, &found.middle, &peak);
     found.is_texture = peak.z - found.middle.z < TEXTURE_RELIEF * found.span && dry_share > 0 &&
                        esk_world_find_layer(world, "color", NULL);
@@ -76,12 +76,12 @@ survey survey_world(const esk_world *world) {
     if (is_whole) {
         found.distance = found.span * clamp(1.15 * sqrt(dry_share), 0.5, 0.75);
     } else {
-        found.middle = (vector){peak.x, peak.y, (peak.z + found.middle.z) / 2};
+        found.middle = (esk_vector){peak.x, peak.y, (peak.z + found.middle.z) / 2};
         found.distance = clamp(8 * (peak.z - found.middle.z), found.span / 12, found.span / 3);
     }
     found.overlook =
         pose_looking_at(found.middle, found.distance, OVERLOOK_YAW, is_whole ? WHOLE_PITCH : ENDLESS_PITCH);
-    vector *eye = &found.overlook.position;
+    esk_vector *eye = &found.overlook.position;
     eye->z = fmax(eye->z, surface_height(world, eye->x, eye->y, grid.detail) + found.distance / 8);
     return found;
 }

@@ -5,9 +5,9 @@
 #include "pose.h"
 
 typedef struct survey {
-    vector middle;   ///< Of what is worth looking at.
-    double span;     ///< Metres across the extent, or across several of an endless world's largest features.
-    bool is_texture; ///< It is next to flat, and so is best seen as a map.
+    esk_vector middle; ///< Of what is worth looking at.
+    double span;       ///< Metres across the extent, or across several of an endless world's largest features.
+    bool is_texture;   ///< It is next to flat, and so is best seen as a map.
     pose overlook;
     double distance; ///< From the overlook to the middle.
 } survey;

@@ -14,21 +14,6 @@ esk_grid fitting_window(map_square square) {
     return window;
 }
 
-const uint8_t *field_ramp(void) {
-    static uint8_t ramp[3 * RAMP_STEPS];
-    static bool is_drawn;
-    esk_world *world;
-    if (is_drawn || esk_world_create("ramp = x", NULL, &world, NULL) != ESK_OK)
-        return ramp;
-    esk_grid row = ESK_GRID_DEFAULT;
-    row.nx = RAMP_STEPS;
-    esk_map_style style = ESK_MAP_STYLE_DEFAULT;
-    style.layer = "ramp", style.range = (esk_interval){0, RAMP_STEPS - 1};
-    is_drawn = esk_draw_map(world, &row, &style, ramp, NULL) == ESK_OK;
-    esk_world_destroy(world);
-    return ramp;
-}
-
 void tint_choose(tint *colors, const char *layer) {
     (void)snprintf(colors->layer, sizeof colors->layer, "%s", layer);
     colors->is_fitted = colors->is_fixed = false;

@@ -1,4 +1,4 @@
-// A layer in false colour: which it is, the range that its colours span, and those colours.
+// A layer in false colour: which it is, and the range that its colours span.
 #ifndef VIEW_TINT_H
 #define VIEW_TINT_H
 
@@ -6,7 +6,6 @@
 
 #include <esker/map.h>
 
-#define RAMP_STEPS 256
 #define LAYER_NAME_SIZE 128
 
 /// A square of the map.
@@ -16,9 +15,6 @@ typedef struct map_square {
 
 /// A sparse window over a square, for fitting styles.
 esk_grid fitting_window(map_square square);
-
-/// The colours of a field from the low end of its range to the high, three bytes each, as maps have them.
-const uint8_t *field_ramp(void);
 
 /// Starts zeroed.
 typedef struct tint {

@@ -35,7 +35,7 @@ void resize_brush(toolbox *tools, double factor) {
 }
 
 /// Digging makes a pit with steep sides; or in a world that has `solid`, a tunnel.
-static esk_edit dab_at(const studio *app, vector place) {
+static esk_edit dab_at(const studio *app, esk_vector place) {
     const toolbox *tools = &app->tools;
     esk_edit dab = ESK_EDIT_DEFAULT;
     dab.x = place.x, dab.y = place.y, dab.z = tools->start.z;
@@ -51,27 +51,27 @@ static esk_edit dab_at(const studio *app, vector place) {
     return dab;
 }
 
-static void leave_dab(studio *app, vector place) {
+static void leave_dab(studio *app, esk_vector place) {
     const esk_edit dab = dab_at(app, place);
     document_add_edit(&app->document, &dab);
-    app->tools.last_dab = place, app->tools.last_time = clock_seconds();
+    app->tools.last_dab = place, app->tools.last_time = wall_seconds();
 }
 
-static void stroke(studio *app, vector place, bool is_new) {
+static void stroke(studio *app, esk_vector place, bool is_new) {
     toolbox *tools = &app->tools;
-    const vector from = tools->last_dab, way = moved(place, from, -1);
+    const esk_vector from = tools->last_dab, way = moved(place, from, -1);
     const double spacing = (tools->chosen == TOOL_DIG ? 2 : 1) * DAB_SPACING * tools->radius;
     const int count = is_new ? 0 : (int)fmin(hypot(way.x, way.y) / spacing, MOST_DABS_AT_ONCE);
     for (int n = 1; n <= count; n++)
         leave_dab(app, moved(from, way, (double)n / count));
     const bool builds_up = tools->chosen == TOOL_RAISE || tools->chosen == TOOL_LOWER;
-    if (is_new || (builds_up && clock_seconds() - tools->last_time > DAB_SECONDS))
+    if (is_new || (builds_up && wall_seconds() - tools->last_time > DAB_SECONDS))
         leave_dab(app, place);
 }
 
 /// The place under the cursor, on the ground itself and not on water over it.
-static vector ground_under_cursor(const studio *app) {
-    vector place = app->cursor;
+static esk_vector ground_under_cursor(const studio *app) {
+    esk_vector place = app->cursor;
     esk_points point = ESK_POINTS_DEFAULT;
     point.count = 1, point.x = &place.x, point.y = &place.y, point.detail = 2 * studio_point_size(app);
     esk_ground ground;
@@ -95,9 +95,9 @@ void use_tool(studio *app, const ui_touch *touch) {
     tools->is_stroking = true;
     if (is_new)
         tools->start = ground_under_cursor(app);
-    const vector from = tools->start, to = app->cursor;
+    const esk_vector from = tools->start, to = app->cursor;
     if (is_brush(tools->chosen)) {
-        stroke(app, is_flat(&app->camera) ? (vector){to.x, to.y, from.z} : to, is_new);
+        stroke(app, is_flat(&app->camera) ? (esk_vector){to.x, to.y, from.z} : to, is_new);
     } else if (tools->chosen == TOOL_PROFILE && touch->has_dragged) {
         app->profile.is_shown = true;
         app->profile.line = (ground_line){{from.x, from.y}, {to.x, to.y}};

@@ -24,7 +24,7 @@ typedef struct toolbox {
     double softness; ///< As for an edit.
 
     bool is_stroking;
-    vector start, last_dab;
+    esk_vector start, last_dab;
     double last_time;
 } toolbox;
 

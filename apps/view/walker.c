@@ -33,7 +33,7 @@ struct walker {
     footing firm;
     esk_character body;
     double rise;    ///< Metres a second.
-    vector eye;     ///< Where it last left the camera. If that has moved since, it goes there.
+    esk_vector eye; ///< Where it last left the camera. If that has moved since, it goes there.
     bool is_placed; ///< Whether it has found ground under the camera.
     bool is_stuck;  ///< Its scenery could not be had, so it stays put until it is released.
 
@@ -91,7 +91,7 @@ static esk_status load_around(void *user, const esk_world *world, esk_progress p
 
 // On the window's thread.
 
-static void go_to_camera(walker *legs, vector eye) {
+static void go_to_camera(walker *legs, esk_vector eye) {
     legs->body = (esk_character)ESK_CHARACTER_DEFAULT;
     legs->body.slope_limit = STEEPEST_CLIMB;
     legs->body.position = (esk_vector){eye.x, eye.y, eye.z - EYE_HEIGHT};
@@ -99,13 +99,12 @@ static void go_to_camera(walker *legs, vector eye) {
 }
 
 static bool needs_scenery(const walker *legs, const land_now *land) {
-    const esk_vector feet = legs->body.position, centre = legs->loaded.centre;
     return !legs->is_placed || legs->edit_count != esk_edits_count(land->edits) ||
-           hypot(hypot(feet.x - centre.x, feet.y - centre.y), feet.z - centre.z) > LOADED_RADIUS / 2;
+           distance_between(legs->body.position, legs->loaded.centre) > LOADED_RADIUS / 2;
 }
 
 /// Afterwards the errand is out only if the scenery has yet to come.
-static esk_status keep_scenery_loaded(walker *legs, vector eye, const land_now *land, esk_error *error) {
+static esk_status keep_scenery_loaded(walker *legs, esk_vector eye, const land_now *land, esk_error *error) {
     errand *runner = &legs->runner;
     if (!legs->firm.space)
         TRY(footing_begin(&legs->firm, land, error));
@@ -150,8 +149,8 @@ static esk_status stride(walker *legs, double yaw, steering way, const land_now 
     const double pace = (way.is_fast ? RUNNING_PACE : WALKING_PACE) * (is_afloat ? SWIMMING_SHARE : 1);
     const double length = seconds * pace / fmax(hypot(way.ahead, way.right), 1);
     const pose level = {.yaw = yaw};
-    vector step =
-        moved(moved((vector){0}, pose_forward(&level), length * way.ahead), pose_right(&level), length * way.right);
+    esk_vector step =
+        moved(moved((esk_vector){0}, pose_forward(&level), length * way.ahead), pose_right(&level), length * way.right);
     const esk_world_info *info = esk_world_describe(land->base);
     step.x = step_within(body->position.x, step.x, info->has_extent ? info->extent[0] / 2 : FURTHEST_WALK);
     step.y = step_within(body->position.y, step.y, info->has_extent ? info->extent[1] / 2 : FURTHEST_WALK);
@@ -165,7 +164,7 @@ static esk_status stride(walker *legs, double yaw, steering way, const land_now 
 
 static esk_status walk(walker *legs, navigator *camera, steering way, const land_now *land, double seconds,
                        bool *is_at_rest, esk_error *error) {
-    vector *eye = &camera->at.position;
+    esk_vector *eye = &camera->at.position;
     TRY(keep_scenery_loaded(legs, *eye, land, error));
     if (legs->runner.is_out || eye->x != legs->eye.x || eye->y != legs->eye.y)
         return ESK_OK;
@@ -173,7 +172,7 @@ static esk_status walk(walker *legs, navigator *camera, steering way, const land
     for (int n = 0; n < strides; n++)
         TRY(stride(legs, camera->at.yaw, way, land, seconds / strides, is_at_rest, error));
     const esk_vector feet = legs->body.position;
-    const vector next = {feet.x, feet.y, feet.z + EYE_HEIGHT};
+    const esk_vector next = {feet.x, feet.y, feet.z + EYE_HEIGHT};
     if (!*is_at_rest || is_steered(way) || distance_between(next, *eye) > 1e-3) // Or else rounding would stir it.
         *eye = legs->eye = next;
     camera->is_anchored = false;

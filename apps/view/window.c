@@ -113,7 +113,3 @@ void window_point_with(view_window *window, SDL_SystemCursor shape) {
 void window_wake(void) {
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
 }
-
-double clock_seconds(void) {
-    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
-}

@@ -30,7 +30,4 @@ void window_point_with(view_window *window, SDL_SystemCursor shape);
 /// Ends the loop's wait for input. Safe from any thread.
 void window_wake(void);
 
-/// Seconds since some moment in the past.
-double clock_seconds(void);
-
 #endif

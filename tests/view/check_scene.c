@@ -42,9 +42,9 @@ TEST(each_method_draws_a_peak_where_it_stands) {
     for (size_t n = 0; n < ESK_COUNT(methods); n++) {
         easel.settings.method = methods[n];
         const picture seen = paint_complete(from);
-        assert_true(is_red(pixel_of(&seen, from, (vector){0, 0, 280})));
-        assert_true(is_blue(pixel_of(&seen, from, (vector){0, 0, 335})));
-        assert_true(is_blue(pixel_of(&seen, from, (vector){200, 0, 280})));
+        assert_true(is_red(pixel_of(&seen, from, (esk_vector){0, 0, 280})));
+        assert_true(is_blue(pixel_of(&seen, from, (esk_vector){0, 0, 335})));
+        assert_true(is_blue(pixel_of(&seen, from, (esk_vector){200, 0, 280})));
     }
 }
 
@@ -137,7 +137,7 @@ TEST(the_smallest_clipmaps_reach_the_far_corner_of_a_block) {
     easel.settings.method = ESK_LOD_CLIPMAPS, easel.settings.quality = 0, easel.settings.chunk_cells = 64;
     const pose from = {{-1500, -1500, 900}, 45, -20};
     const picture seen = paint_complete(from);
-    assert_true(is_red(pixel_of(&seen, from, (vector){750, 750, 10})));
+    assert_true(is_red(pixel_of(&seen, from, (esk_vector){750, 750, 10})));
 }
 
 TEST(a_tower_casts_a_shadow_as_long_as_the_sun_is_low) {
@@ -148,7 +148,7 @@ TEST(a_tower_casts_a_shadow_as_long_as_the_sun_is_low) {
     easel.settings.shows_shadows = true;
     const picture shaded = paint_complete(from);
     const double tip = 20 + 100 / tan(30 * DEGREE);
-    const vector within = {tip - 35, 0, 10}, outside[] = {{tip + 25, 0, 10}, {-100, 0, 10}, {100, 100, 10}};
+    const esk_vector within = {tip - 35, 0, 10}, outside[] = {{tip + 25, 0, 10}, {-100, 0, 10}, {100, 100, 10}};
     assert_true(brightness(pixel_of(&shaded, from, within)) < brightness(pixel_of(&unshaded, from, within)) - 80);
     for (size_t n = 0; n < ESK_COUNT(outside); n++)
         assert_near(brightness(pixel_of(&shaded, from, outside[n])), brightness(pixel_of(&unshaded, from, outside[n])),
@@ -158,7 +158,7 @@ TEST(a_tower_casts_a_shadow_as_long_as_the_sun_is_low) {
 TEST(water_hides_what_is_below_its_level_and_moves_while_the_land_does_not) {
     easel_show("height = 0.5 * x\nwater = 0m\ncolor = \"#e02020\"");
     const pose from = looking_down(150);
-    const vector sea = {-60, 0, 0}, land = {10, 0, 5};
+    const esk_vector sea = {-60, 0, 0}, land = {10, 0, 5};
     const picture wet = paint_complete(from);
     assert_true(is_blue(pixel_of(&wet, from, sea)) && is_red(pixel_of(&wet, from, land)));
     assert_false(easel.progress.needs_frame);
@@ -224,8 +224,8 @@ TEST(a_hill_hides_a_box_behind_it_and_not_one_before_it) {
     const scene_box boxes[] = {{{0, 500, 200}, {30, 30, 30}, 0x2020ff}, {{0, -500, 80}, {10, 10, 10}, 0x2020ff}};
     easel.overlays = (scene_overlays){.boxes = boxes, .box_count = ESK_COUNT(boxes)};
     const picture seen = paint_complete(from);
-    assert_true(is_red(pixel_of(&seen, from, (vector){0, 500, 200})));
-    assert_true(is_blue(pixel_of(&seen, from, (vector){0, -500, 80})));
+    assert_true(is_red(pixel_of(&seen, from, (esk_vector){0, 500, 200})));
+    assert_true(is_blue(pixel_of(&seen, from, (esk_vector){0, -500, 80})));
 }
 
 TEST(trees_cover_the_ground_near_and_far_unless_hidden) {
@@ -286,8 +286,8 @@ TEST(a_far_cave_is_no_window_on_the_land_behind_its_hill) {
     easel.settings.sun_bearing = 180, easel.settings.sun_elevation = 60;
     const pose from = {{0, -500, 80}, 0, 0};
     const picture seen = paint_complete(from);
-    assert_true(pixel_of(&seen, from, (vector){0, -200, 190}).red > 120);
-    assert_true(pixel_of(&seen, from, (vector){0, 0, 80}).red < 50);
+    assert_true(pixel_of(&seen, from, (esk_vector){0, -200, 190}).red > 120);
+    assert_true(pixel_of(&seen, from, (esk_vector){0, 0, 80}).red < 50);
 }
 
 TEST(a_wide_dig_has_a_floor_in_daylight_from_afar) {
@@ -306,7 +306,7 @@ TEST(a_wide_dig_has_a_floor_in_daylight_from_afar) {
     const picture dug = paint_complete(from);
     assert_true(share_changed(&level, &dug, 8) > 0.05);
     assert_int_equal(count_red(&dug), PICTURE_PIXELS);
-    assert_true(pixel_of(&dug, from, (vector){0, 0, -200}).red > 150);
+    assert_true(pixel_of(&dug, from, (esk_vector){0, 0, -200}).red > 150);
     easel_show("height = 0m");
     esk_edits_destroy(edits);
     esk_world_destroy(world);
@@ -323,7 +323,7 @@ TEST(false_colour_is_the_maps) {
     for (int x = -80; x <= 80; x += 40) {
         const uint32_t wanted =
             esk_false_color(esk_world_find_layer(world, "warmth", NULL), easel.settings.false_range, (float)x);
-        const pixel got = pixel_of(&seen, looking_down(200), (vector){x, 0, 10});
+        const pixel got = pixel_of(&seen, looking_down(200), (esk_vector){x, 0, 10});
         assert_near(got.red, wanted >> 16, 6), assert_near(got.green, wanted >> 8 & 255, 6);
         assert_near(got.blue, wanted & 255, 6);
     }
@@ -358,8 +358,8 @@ TEST(an_edit_shows_and_a_world_without_heights_changes_nothing) {
     mound.radius = 60, mound.amount = 80;
     ASSERT_OK(esk_edits_add(edits, &mound, &error), error);
     const picture after = paint_complete(from);
-    assert_true(is_blue(pixel_of(&before, from, (vector){0, 0, 70})));
-    assert_true(is_red(pixel_of(&after, from, (vector){0, 0, 70})));
+    assert_true(is_blue(pixel_of(&before, from, (esk_vector){0, 0, 70})));
+    assert_true(is_red(pixel_of(&after, from, (esk_vector){0, 0, 70})));
 
     assert_int_not_equal(scene_set_world(easel.view, flat, NULL, &error), ESK_OK);
     assert_contains(error.message, "height");
@@ -374,8 +374,8 @@ TEST(chunks_of_any_size_give_the_finest_ground_underfoot) {
     easel_show("height = 10m\ncolor = mix(\"#2020e0\", \"#e02020\", abs(x) < 3m)");
     for (easel.settings.chunk_cells = 16; easel.settings.chunk_cells <= 256; easel.settings.chunk_cells *= 16) {
         const picture seen = paint_complete(looking_down(30));
-        assert_true(is_red(pixel_of(&seen, looking_down(30), (vector){0, 0, 10})));
-        assert_true(is_blue(pixel_of(&seen, looking_down(30), (vector){7, 0, 10})));
+        assert_true(is_red(pixel_of(&seen, looking_down(30), (esk_vector){0, 0, 10})));
+        assert_true(is_blue(pixel_of(&seen, looking_down(30), (esk_vector){7, 0, 10})));
     }
 }
 

@@ -1,5 +1,6 @@
 """esker view URL, through a slow link to a server that goes away and comes back."""
 
+import contextlib
 import os
 import pathlib
 import socket
@@ -105,10 +106,26 @@ class Served(ServerCase):
         viewer.take_window()
         (self.folder / "w.esk").write_text(RECIPE.replace("#c08040", "#ff00ff"))
         viewer.expect_picture(lambda picture: (picture[..., 2] - picture[..., 1] > 120).mean() > 0.1, "the new colour")
+        viewer.click("Presets")
+        viewer.click("hills")
+        viewer.click("Breed")
+        viewer.expect("candidate 1", "off")
 
     def test_a_server_that_is_not_there_is_named(self):
         self.assert_refused("cannot reach " + self.url[:-1], "view", self.url)
         self.assert_refused("for the server", "view", self.url, "--seed", "3")
+        by_our_link = {**os.environ, "no_proxy": "", "NO_PROXY": "", "http_proxy": self.url}
+        self.assert_refused("names no server", "view", "http://", env=by_our_link)
+
+    def test_a_reply_without_end_is_refused(self):
+        class Flood(socketserver.BaseRequestHandler):
+            def handle(self):
+                with contextlib.suppress(OSError):
+                    self.request.sendall(b"HTTP/1.0 200 OK\r\n\r\n")
+                    while True:
+                        self.request.sendall(bytes(1 << 20))
+        self.link.RequestHandlerClass = Flood
+        self.assert_refused("past the limit of 64 MiB", "view", self.url)
 
 
 if __name__ == "__main__":

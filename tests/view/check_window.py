@@ -264,6 +264,9 @@ class Editing(Case):
         viewer.expect("advice", "fractal: ")
         viewer.type(") * pea\t # pea\t.")
         viewer.expect("text", "\nmore = opensimplex(wavelength: 9m, fractal: ridged) * peak # pea    .")
+        viewer.press("Return")
+        viewer.type("w = use('#1') + pea\t.")
+        viewer.expect("text", "\nw = use('#1') + peak.")
 
     def test_unsaved_work_is_never_lost_unasked(self):
         viewer = self.open("w.esk", "--show", "map")
@@ -415,6 +418,13 @@ class Command(Case):
         self.assertFalse(differ(picture, self.image("b.png")))
         self.assertGreater(picture[0, 80, 2], picture[0, 80, 0])
         self.assertGreater(picture[-1, 80, 1], picture[-1, 80, 2] + 20)
+
+    def test_false_colour_on_the_land_is_that_of_the_map(self):
+        words = "-e", "extent = 2km; height = x / 50 + 100", "--layer", "height", "--camera", "0,0,900,0,-90"
+        for name, *more in ("land.png",), ("map.png", "--show", "map"):
+            self.esker("view", *words, "--window", "120x80", "--screenshot", name, *more)
+        land, flat = (self.image(name)[40, 60] for name in ("land.png", "map.png"))  # The middle of either's range.
+        self.assertLess(abs(land / land.sum() - flat / flat.sum()).max(), 0.02)
 
     def test_the_examples_in_the_help_work(self):
         examples = self.esker("view", "--help").stdout.split("\nExamples:\n")[1].splitlines()

@@ -69,15 +69,11 @@ picture paint_complete(pose at) {
     return paint();
 }
 
-static double along(vector a, vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-pixel pixel_of(const picture *in, pose from, vector place) {
-    const vector ray = moved(place, from.position, -1);
-    const double zoom = PICTURE_HEIGHT / (2 * tan(FIELD_OF_VIEW / 2 * DEGREE) * along(ray, pose_forward(&from)));
-    const int i = (int)floor(PICTURE_WIDTH / 2.0 + zoom * along(ray, pose_right(&from)));
-    const int j = (int)floor(PICTURE_HEIGHT / 2.0 + zoom * along(ray, pose_up(&from)));
+pixel pixel_of(const picture *in, pose from, esk_vector place) {
+    const esk_vector ray = moved(place, from.position, -1);
+    const double zoom = PICTURE_HEIGHT / (2 * tan(FIELD_OF_VIEW / 2 * DEGREE) * dot(ray, pose_forward(&from)));
+    const int i = (int)floor(PICTURE_WIDTH / 2.0 + zoom * dot(ray, pose_right(&from)));
+    const int j = (int)floor(PICTURE_HEIGHT / 2.0 + zoom * dot(ray, pose_up(&from)));
     assert_true(zoom > 0 && i >= 0 && i < PICTURE_WIDTH && j >= 0 && j < PICTURE_HEIGHT);
     return in->pixels[j * PICTURE_WIDTH + i];
 }

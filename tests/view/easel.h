@@ -38,7 +38,7 @@ picture paint_frame(pose at, double seconds);
 picture paint_complete(pose at);
 
 /// The pixel that a place in the world is seen in.
-pixel pixel_of(const picture *in, pose from, vector place);
+pixel pixel_of(const picture *in, pose from, esk_vector place);
 
 /// The share of the pixels in which some channel differs by more than `tolerance`.
 double share_changed(const picture *a, const picture *b, int tolerance);

@@ -16,7 +16,7 @@ static void breed_from_document(studio *app) {
     if (status == ESK_OK)
         status = esk_outline_set_line(outline, "seed", seed, &error);
     if (status == ESK_OK)
-        nursery_breed(&app->brood, esk_outline_text(outline), app->survey.span);
+        breeder_begin(&app->brood, esk_outline_text(outline), app->survey.span);
     else
         studio_say(app, NEWS_BAD, "Mend the recipe's mistake first.");
     esk_outline_destroy(outline);
@@ -30,7 +30,7 @@ static void adopt_candidate(studio *app, size_t index) {
 }
 
 static void show_candidate(studio *app, size_t index, float side) {
-    nursery *brood = &app->brood;
+    breeder *brood = &app->brood;
     char name[24];
     (void)snprintf(name, sizeof name, "candidate %zu", index + 1);
     const ui_touch touch = ui_area(name, side, side);
@@ -53,20 +53,20 @@ static void show_candidate(studio *app, size_t index, float side) {
 }
 
 void show_breeding(studio *app) {
-    nursery *brood = &app->brood;
-    if (app->link) {
+    breeder *brood = &app->brood;
+    if (shows_served_world(app)) {
         paragraph(FACE_PLAIN, COLOR_DIM, "Breeding needs a recipe of your own, and this world is a server's.");
         return;
     }
     if (app->brood_document != app->document.number)
-        nursery_release(brood), app->brood_document = app->document.number;
+        breeder_release(brood), app->brood_document = app->document.number;
     if (brood->generation == 0 && app->live.problem.status == ESK_OK && app->survey.span > 0)
         breed_from_document(app);
     const ui_box room = ui_room();
     const size_t picked = count_picked(brood);
     const float half = floorf((room.width - UI_GAP) / 2);
     if (button("Breed the picked", picked > 0 && picked < LITTER_SIZE ? BUTTON_MAIN : BUTTON_DISABLED, half))
-        nursery_breed(brood, NULL, app->survey.span);
+        breeder_begin(brood, NULL, app->survey.span);
     hint("The next candidates mix the seeds and the numbers of those picked, which stay in the grid");
     ui_beside(UI_GAP);
     if (button("Start afresh", BUTTON_PLAIN, half))

@@ -1,6 +1,8 @@
 // What floats over the stage: the small map, the legend, the profile and the news.
 #include "panels/panels.h"
 
+#include <esker/materials.h>
+
 #define CARD_PADDING 8.0F
 #define LEGEND_WIDTH 180.0F
 #define PROFILE_HEIGHT 150.0F
@@ -33,7 +35,7 @@ static void draw_camera_mark(const studio *app, const map_view *view) {
 static void place_small_map(studio *app, ui_box box, bool is_held) {
     map_view *view = &app->small_map;
     const bool is_whole = esk_world_describe(app->live.base)->has_extent && app->small_map_zoom <= 1;
-    const vector focus = navigator_focus(&app->camera);
+    const esk_vector focus = navigator_focus(&app->camera);
     view->box = box, view->scale = app->survey.span / app->small_map_zoom / box.width;
     if (!is_held)
         view->x = is_whole ? 0 : focus.x, view->y = is_whole ? 0 : focus.y;
@@ -63,12 +65,11 @@ static float show_small_map(studio *app, ui_box stage) {
     return stage.y + UI_MARGIN + outer;
 }
 
-static void show_ramp(esk_interval range) {
+static void show_ramp(const esk_layer *layer, esk_interval range) {
     const ui_box bar = ui_space(ui_room().width, 12);
     for (int x = 0; x < (int)bar.width; x++) {
-        const uint8_t *rgb = field_ramp() + 3 * (size_t)((float)x * RAMP_STEPS / bar.width);
-        ui_fill((ui_box){bar.x + (float)x, bar.y, 1, bar.height},
-                (uint32_t)rgb[0] << 24 | (uint32_t)rgb[1] << 16 | (uint32_t)rgb[2] << 8 | 0xff, 0);
+        const uint32_t color = esk_false_color(layer, (esk_interval){0, bar.width}, (float)x);
+        ui_fill((ui_box){bar.x + (float)x, bar.y, 1, bar.height}, color << 8 | 0xff, 0);
     }
     const ui_box ends = ui_space(bar.width, 16);
     for (int is_high = 0; is_high < 2; is_high++) {
@@ -102,7 +103,7 @@ static void show_legend(const studio *app, ui_box stage, float top) {
     if (layer->kind == ESK_KIND_CATEGORY)
         show_classes(layer, (size_t)fmaxf((foot - top - 40) / 18, 2));
     else
-        show_ramp(app->tint.range);
+        show_ramp(layer, app->tint.range);
     ui_end_panel();
 }
 

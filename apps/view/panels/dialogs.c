@@ -1,4 +1,5 @@
 // Questions that must be answered before anything else, and the list of keys.
+#include "../../cli/system.h"
 #include "files.h"
 #include "panels/panels.h"
 
@@ -106,7 +107,7 @@ static int is_openable(const struct dirent *entry) {
 /// Lists what the typed path could go on to. A click on a folder goes into it, and one on a file chooses it.
 static bool browse(char path[PATH_MAX]) {
     char folder[PATH_MAX];
-    const size_t length = strrchr(path, '/') ? (size_t)(strrchr(path, '/') - path) + 1 : 0;
+    const size_t length = (size_t)(last_part(path) - path);
     (void)snprintf(folder, sizeof folder, "%.*s.", (int)length, path);
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, is_openable, alphasort);

@@ -124,8 +124,8 @@ static uint32_t read_token(const char *at, size_t *length) {
         *length = strcspn(at, "\n");
         return COLOR_COMMENT;
     }
-    if (*at == '"' || *at == '\'') {
-        *length += strcspn(at + 1, *at == '"' ? "\"\n" : "'\n");
+    if (is_quote(*at)) {
+        *length = length_to_closing_quote(at);
         *length += at[*length] == *at;
         return COLOR_STRING;
     }
@@ -232,7 +232,7 @@ void show_recipe(studio *app, ui_box box) {
     pen->page_rows = (int)(box.height / ROW_HEIGHT) - 1;
     editor_wrap(pen, &app->document, columns);
     if (pen->has_focus && !ui_has_keyboard() && follow_keys(app)) {
-        app->quiet_until = clock_seconds() + TYPING_PAUSE;
+        app->quiet_until = wall_seconds() + TYPING_PAUSE;
         editor_wrap(pen, &app->document, columns);
     }
     view.text = document_now(&app->document)->text;

@@ -51,7 +51,7 @@ static void draw_map(const studio *app) {
 
 static void find_cursor(studio *app, const ui_touch *touch) {
     const navigator *camera = &app->camera;
-    vector place;
+    esk_vector place;
     app->has_cursor =
         (touch->is_hovered || touch->is_held) && navigator_pick(camera, touch->at, studio_stream(app), &place);
     if (!app->has_cursor)

@@ -1,4 +1,5 @@
 // The brushes, the collision demo, the profile, and the values under the cursor.
+#include "../../cli/system.h"
 #include "panels/panels.h"
 
 static void show_brushes(studio *app) {
@@ -19,9 +20,8 @@ static void show_brushes(studio *app) {
     const size_t count = document_now(&app->document)->edit_count;
     if (count == 0)
         return;
-    const char *slash = strrchr(app->edits_path, '/'), *name = slash ? slash + 1 : app->edits_path;
     figure("Edits", "%zu", count);
-    figure("Their file", "%s", *name ? name : "made on saving");
+    figure("Their file", "%s", *app->edits_path ? last_part(app->edits_path) : "made on saving");
 }
 
 static void show_boxes(studio *app) {

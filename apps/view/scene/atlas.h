@@ -19,8 +19,8 @@ typedef struct atlas {
     int cells, slots_a_side;
     list free_slots;
     int levels;
-    int64_t corners[PAGE_LEVELS]
-                   [2]; ///< Each level has a square of pages around the observer, which begins at this key.
+    /// Each level has a square of pages around the observer, which begins at this key.
+    int64_t corners[PAGE_LEVELS][2];
     atlas_page pages[PAGE_LEVELS][PAGES][PAGES];
 } atlas;
 

@@ -35,14 +35,9 @@ typedef struct cave_samples {
 
 /// Samples at the first `count` places.
 static esk_status sample_places(const cave_samples *at, const char *layer, size_t count, double detail, float *values) {
-    const esk_points points = {sizeof points,
-                               count,
-                               at->x,
-                               at->y,
-                               at->z,
-                               fmax(chunk_detail(at->work->chunk), detail),
-                               job_progress(&at->work->job),
-                               false};
+    esk_points points = ESK_POINTS_DEFAULT;
+    points.count = count, points.x = at->x, points.y = at->y, points.z = at->z;
+    points.detail = fmax(chunk_detail(at->work->chunk), detail), points.progress = job_progress(&at->work->job);
     return count > 0 ? esk_sample_points(at->work->job.world, layer, &points, values, &at->work->job.error) : ESK_OK;
 }
 
@@ -96,14 +91,14 @@ static esk_status find_openness(const cave_samples *at) {
         SCENE_TRY(sample_by_vertices(at, "solid", *probe, at->values));
         for (size_t n = 0; n < count; n++)
             if (!at->is_roofed[n] || step * probe->up < at->depths[n]) // Or it has gone through the roof.
-                at->openness[n] += probe->weight * (float)held(0.5 - at->values[n] / (2 * step * probe->out), 0, 1);
+                at->openness[n] += probe->weight * (float)clamp(0.5 - at->values[n] / (2 * step * probe->out), 0, 1);
     }
     // Inside a great cavern every probe may be in the air; the last says whether it is also above the land.
     SCENE_TRY(sample_by_vertices(at, "height", sky_probes[2], at->values));
     for (size_t n = 0; n < count; n++) {
-        const double buried = at->is_roofed[n] ? held((at->values[n] - at->z[n]) / (DAYLIGHT_DEPTH * step), 0, 30) : 0;
+        const double buried = at->is_roofed[n] ? clamp((at->values[n] - at->z[n]) / (DAYLIGHT_DEPTH * step), 0, 30) : 0;
         const double unshaded = is_probed ? 1.25 * at->openness[n] * at->openness[n] : 1;
-        vertices[n].openness = (int8_t)(INT8_MAX * held(unshaded * exp2(-buried), 0, 1));
+        vertices[n].openness = (int8_t)(INT8_MAX * clamp(unshaded * exp2(-buried), 0, 1));
     }
     return ESK_OK;
 }
@@ -141,16 +136,10 @@ static esk_status light_draft(cave_job *work, mesh_draft *draft) {
     bool *is_roofed = calloc(count, sizeof *is_roofed);
     esk_status status = places && values && is_roofed ? ESK_OK : out_of_memory(&work->job.error);
     if (status == ESK_OK) {
-        const cave_samples at = {work,
-                                 draft,
-                                 places,
-                                 places + count,
-                                 places + 2 * count,
-                                 values,
-                                 values + count,
-                                 values + 2 * count,
-                                 values + 3 * count,
-                                 is_roofed};
+        cave_samples at = {work, draft, .is_roofed = is_roofed};
+        at.x = places, at.y = at.x + count, at.z = at.y + count;
+        at.values = values, at.waters = values + count, at.openness = values + 2 * count,
+        at.depths = values + 3 * count;
         status = find_roofs(&at);
         status = status == ESK_OK ? find_openness(&at) : status;
         status = status == ESK_OK ? color_vertices(&at) : status;

@@ -44,7 +44,7 @@ void scene_leave_gl(const scene *view, GLuint framebuffer) {
 }
 
 static void describe_view(const scene *view, const pass *in, int height, frame_block *block) {
-    const double half_height = tan(view->camera.field_of_view * RADIANS / 2);
+    const double half_height = tan(view->camera.field_of_view * DEGREE / 2);
     for (int k = 0; k < 3; k++) {
         block->right[k] = (float)in->view.right[k], block->up[k] = (float)in->view.up[k];
         block->forward[k] = (float)in->view.forward[k];
@@ -69,7 +69,7 @@ static void describe_land(const scene *view, const pass *in, frame_block *block)
     block->wetness = view->settings.shows_water && !is_false ? 1 : 0, block->sea_level = (float)of->sea_level;
     const bool is_under_water = has_ground && is_over_land && ground.water > fmax(ground.height, eye[2]);
     block->submerged = is_under_water ? block->wetness : 0;
-    block->buried = has_ground ? (float)held((ground.height - eye[2]) / BURIED_METRES - 1, 0, 1) : 0;
+    block->buried = has_ground ? (float)clamp((ground.height - eye[2]) / BURIED_METRES - 1, 0, 1) : 0;
     block->flatness = is_false, block->graininess = of->is_tabletop || is_false ? 0 : 1;
     block->per_reach = of->is_cut_out ? 0 : (float)(1 / on->observer.radius);
     block->tree_reach = (float)scene_tree_reach(view), block->model_reach = (float)in->quality->model_reach;
@@ -151,7 +151,7 @@ static void draw_shadows(scene *view, const pass *in, frame_block *block) {
 static pass camera_pass(scene *view) {
     const land *of = view->shown ? view->shown->commission.land : NULL;
     pass in = {lens_of_camera(&view->camera, NEAR_STEPS * (of ? of->ground_step : 1)), &view->chooser,
-               .programs = &view->programs, .quality = quality_numbered(view->quality), .watch = &view->watch};
+               .programs = &view->programs, .quality = quality_numbered(view->quality)};
     const bool has_shadows = of && view->settings.shows_shadows && in.quality->shadow_size > 0;
     in.options = (in.quality->is_fine ? OPTION_FINE : 0U) | (has_shadows ? OPTION_SHADOWS : 0U) |
                  (view->has_clip_control ? 0U : OPTION_WRITES_DEPTH) | (of && of->is_cut_out ? OPTION_CUT_OUT : 0U);

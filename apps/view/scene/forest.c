@@ -52,7 +52,7 @@ static void plant_tree(wood_job *work, const esk_tree *given, uint64_t id) {
     tree *planted = &in->trees[n];
     *planted = (tree){{(float)(given->at.x - in->origin[0]), (float)(given->at.y - in->origin[1]), (float)given->at.z},
                       size,
-                      {(float)cos(given->rotation * RADIANS), (float)sin(given->rotation * RADIANS)},
+                      {(float)cos(given->rotation * DEGREE), (float)sin(given->rotation * DEGREE)},
                       (uint8_t)((int)given->species * ESK_TREE_VARIATIONS + given->variation),
                       (uint8_t)(id >> 24)};
     in->bounds[planted->shape] = (tree_bounds){radius / size, height / size};
@@ -135,7 +135,7 @@ esk_status forest_stock(const plots *all, nursery *from, programs *set, esk_erro
 }
 
 static float share_within(double reach, double away) {
-    return (float)held((reach - away) / (FADING_SHARE * reach), 0, 1);
+    return (float)clamp((reach - away) / (FADING_SHARE * reach), 0, 1);
 }
 
 static void list_copies(const stand *of, float grown, nursery *to, const pass *in) {
@@ -165,7 +165,6 @@ static void list_copies(const stand *of, float grown, nursery *to, const pass *i
 }
 
 static void draw_models(const plots *all, nursery *from, pass *in) {
-    stopwatch_start(in->watch);
     for (size_t n = 0; n < all->shown.count; n++) {
         const wood *shown = plot_shown(all, n);
         const double *eye = in->view.eye;
@@ -173,7 +172,6 @@ static void draw_models(const plots *all, nursery *from, pass *in) {
             in->quality->model_reach)
             list_copies(&shown->stand, shown->plot.share, from, in);
     }
-    stopwatch_stop(in->watch);
     for (int level = 0; level < TREE_LEVELS; level++)
         for (int shape = 0; shape < TREE_SHAPES; shape++) {
             list *copies = &from->copies[shape][level];

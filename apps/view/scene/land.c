@@ -25,8 +25,13 @@
 /// A world no wider than this, in metres, is a model to be seen whole, unless things grow or stand on it.
 #define WIDEST_TABLETOP 4096.0
 
+/// An endless world's colours are fitted to the heights in a square this many metres wide.
+#define ENDLESS_SURVEY 16e3
+
 /// Larger chunks than these are refined less far off, or the atlas could not hold them.
 #define USUAL_CELLS 64.0
+
+#define MOST_CHUNK_BYTES ((size_t)768 << 20)
 
 #define USUAL_GROUND_STEP 2.0
 #define STEPS_ACROSS_EXTENT 1024
@@ -65,7 +70,7 @@ static esk_status read_constant(const esk_world *world, const char *name, esk_in
         return ESK_OK;
     float sample;
     SCENE_TRY(esk_sample_grid(world, name, &(esk_grid)ESK_GRID_DEFAULT, &sample, error));
-    *value = held(sample, limits.low, limits.high);
+    *value = clamp(sample, limits.low, limits.high);
     return ESK_OK;
 }
 
@@ -100,15 +105,15 @@ static esk_status study_world(land *made, const land_options *options, esk_error
     if (made->is_cut_out)
         made->reach = 2 * longer_side(info);
     const double levels = ceil(log2(made->reach / 2 / land_chunk_width(made, 0)));
-    made->top_level = (int)held(levels, 1, ESK_MAX_CHUNK_LEVEL - 1);
+    made->top_level = (int)clamp(levels, 1, ESK_MAX_CHUNK_LEVEL - 1);
 
     const esk_interval anywhere = {-ESK_MAX_COORDINATE, ESK_MAX_COORDINATE};
     made->air = 1;
     SCENE_TRY(read_constant(made->world, "water", anywhere, &made->sea_level, error));
     SCENE_TRY(read_constant(made->world, "air", (esk_interval){0, 1}, &made->air, error));
     if (!made->materials.cover && !info->has_height_range)
-        return survey_heights(made->world, info->has_extent ? longer_side(info) : 16e3, &made->materials.heights,
-                              error);
+        return survey_heights(made->world, info->has_extent ? longer_side(info) : ENDLESS_SURVEY,
+                              &made->materials.heights, error);
     return ESK_OK;
 }
 
@@ -133,7 +138,7 @@ static esk_status open_stream(land *made, const esk_edits *edits, esk_error *err
     }
     esk_stream_options options = ESK_STREAM_OPTIONS_DEFAULT;
     options.chunks = &chunks, options.top_level = made->top_level, options.nearness = made->nearness;
-    options.threads = 0, options.edits = edits, options.memory_limit = (size_t)768 << 20;
+    options.threads = 0, options.edits = edits, options.memory_limit = MOST_CHUNK_BYTES;
     return esk_stream_create(made->world, &options, &made->stream, error);
 }
 

@@ -56,7 +56,7 @@ static inline double chunk_detail(const esk_chunk *chunk) {
 
 /// The nearest coordinate that can be sampled.
 static inline double within_world(double coordinate) {
-    return held(coordinate, -ESK_MAX_COORDINATE, ESK_MAX_COORDINATE);
+    return clamp(coordinate, -ESK_MAX_COORDINATE, ESK_MAX_COORDINATE);
 }
 
 /// A chunk's samples or features of a layer; NULL if it has none, or if `layer` is NULL.

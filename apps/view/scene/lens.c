@@ -20,7 +20,7 @@ static lens lens_facing(const double eye[3], const double forward[3], const doub
 
 lens lens_of_camera(const esk_camera *camera, double near) {
     lens view = lens_facing(camera->position, camera->forward, camera->up);
-    const double zoom = 1 / tan(camera->field_of_view * RADIANS / 2);
+    const double zoom = 1 / tan(camera->field_of_view * DEGREE / 2);
     for (int k = 0; k < 3; k++) {
         view.rows[0][k] = view.right[k] * zoom * camera->height / camera->width;
         view.rows[1][k] = view.up[k] * zoom;

@@ -26,7 +26,7 @@ static bool find_corners(const esk_stream *stream, const lens *view, const doubl
 
 static int count_blades(const lens *view, int64_t i, int64_t j) {
     const double away = distance_to_square(view->eye[0], view->eye[1], i, j, SQUARE_SIDE);
-    return (int)held(ceil(BLADES_AT_REACH * (GRASS_REACH * GRASS_REACH / (away * away + 1e-3) - 1)), 0, MOST_BLADES);
+    return (int)clamp(ceil(BLADES_AT_REACH * (GRASS_REACH * GRASS_REACH / (away * away + 1e-3) - 1)), 0, MOST_BLADES);
 }
 
 void meadow_draw(const stage *on, GLuint no_vertices, pass *in) {

@@ -10,7 +10,7 @@ mesh_vertex *draft_vertex(mesh_draft *draft, const float position[3], const floa
         return NULL;
     *vertex = (mesh_vertex){.water_level = NEVER_WET, .openness = INT8_MAX};
     for (int k = 0; k < 3; k++)
-        vertex->position[k] = position[k], vertex->normal[k] = (int8_t)(INT8_MAX * held(normal[k], -1, 1));
+        vertex->position[k] = position[k], vertex->normal[k] = (int8_t)(INT8_MAX * clamp(normal[k], -1, 1));
     memcpy(vertex->color, color, sizeof vertex->color);
     return vertex;
 }

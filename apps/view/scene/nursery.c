@@ -61,7 +61,7 @@ static esk_status make_model(nursery *in, int shape, int level, esk_error *error
 static void take_pictures(const nursery *in, int shape, tree_bounds bounds) {
     const mesh_copy upright = {{0, 0, -bounds.height / 2}, {1, 1, 1}, {1, 0}, {0, 1}, {255, 255, 255, 255}};
     for (int view = 0; view < VIEWS; view++) {
-        const double level = cos(view * VIEW_STEP * RADIANS), down = sin(view * VIEW_STEP * RADIANS);
+        const double level = cos(view * VIEW_STEP * DEGREE), down = sin(view * VIEW_STEP * DEGREE);
         const double tall = bounds.height / 2 * level + bounds.radius * down;
         pass taking = {
             lens_parallel((double[]){0, 0, 0}, (double[]){0, level, -down},

@@ -56,30 +56,26 @@ static void open_kit(overlay_kit *kit) {
         glVertexAttribDivisor(index, 1);
 }
 
-static void store_color(uint32_t color, uint8_t bytes[4]) {
-    bytes[0] = (uint8_t)(color >> 16), bytes[1] = (uint8_t)(color >> 8), bytes[2] = (uint8_t)color, bytes[3] = 255;
-}
-
 void overlays_draw_boxes(overlay_kit *kit, const scene_overlays *overlays, pass *in) {
     kit->copies.count = 0;
     mesh_copy *copies = overlays->box_count > 0 ? list_add(&kit->copies, overlays->box_count, sizeof *copies) : NULL;
     if (!copies || !programs_use(in->programs, PROGRAM_MODEL, in->options))
         return;
     open_kit(kit);
-    stopwatch_start(in->watch);
     for (size_t n = 0; n < overlays->box_count; n++) {
         const scene_box *box = &overlays->boxes[n];
-        copies[n] = (mesh_copy){
-            .scale = {box->half_size[0], box->half_size[1], box->half_size[2]}, .turn = {1, 0}, .kept = {0, 1}};
+        copies[n] = (mesh_copy){.scale = {box->half_size[0], box->half_size[1], box->half_size[2]},
+                                .turn = {1, 0},
+                                .kept = {0, 1},
+                                .tint[3] = 255};
         lens_offset(&in->view, box->centre, copies[n].offset);
         store_color(box->color, copies[n].tint);
     }
-    stopwatch_stop(in->watch);
     mesh_draw_copies(&kit->cube, copies, overlays->box_count, kit->scratch, in);
 }
 
 static void move_pen(pen *with, const double place[3]) {
-    stroke drawn = {{with->at[0], with->at[1], with->at[2]}, .color = {0}};
+    stroke drawn = {{with->at[0], with->at[1], with->at[2]}, .color[3] = 255};
     lens_offset(with->view, place, drawn.to);
     lens_offset(with->view, place, with->at);
     store_color(with->color, drawn.color);
@@ -99,7 +95,7 @@ static void move_on_ground(pen *with, const esk_stream *stream, double x, double
 
 static void trace_frustum(pen *with, const esk_camera *camera, double reach) {
     const lens view = lens_of_camera(camera, 1);
-    const double up = reach * tan(camera->field_of_view * RADIANS / 2), right = up * camera->width / camera->height;
+    const double up = reach * tan(camera->field_of_view * DEGREE / 2), right = up * camera->width / camera->height;
     double corners[5][3];
     for (int n = 0; n < 5; n++)
         for (int k = 0; k < 3; k++)
@@ -135,11 +131,9 @@ void overlays_draw_lines(overlay_kit *kit, const scene_overlays *overlays, const
                          const esk_camera *frozen, double frozen_reach, pass *in) {
     pen with = {&kit->strokes, &in->view, .color = FRUSTUM_COLOR};
     kit->strokes.count = 0;
-    stopwatch_start(in->watch);
     if (frozen)
         trace_frustum(&with, frozen, frozen_reach);
     trace_on_ground(&with, overlays, stream);
-    stopwatch_stop(in->watch);
     if (kit->strokes.count == 0 || !programs_use(in->programs, PROGRAM_LINE, in->options & OPTION_WRITES_DEPTH))
         return;
     open_kit(kit);

@@ -2,8 +2,6 @@
 
 #include "support.h"
 
-#include <esker/map.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,7 +39,7 @@ static float water_at(const esk_chunk *chunk, int i, int j) {
 
 static double height_between_samples(const esk_chunk *chunk, double x, double y) {
     const double u = (x - chunk->x) / chunk->step, v = (y - chunk->y) / chunk->step;
-    const int i = (int)held(u + 1, 0, chunk->cells + 1) - 1, j = (int)held(v + 1, 0, chunk->cells + 1) - 1;
+    const int i = (int)clamp(u + 1, 0, chunk->cells + 1) - 1, j = (int)clamp(v + 1, 0, chunk->cells + 1) - 1;
     const float *south = &chunk->heights[j * chunk->stride + i], *north = south + chunk->stride;
     const double below = south[0] + (south[1] - south[0]) * (u - i), above = north[0] + (north[1] - north[0]) * (u - i);
     return below + (above - below) * (v - j);
@@ -54,7 +52,7 @@ static double openness_at(const painting *work, int i, int j) {
     for (size_t n = 0; n < ANCESTOR_COUNT && work->ancestors[n]; n++) {
         const double around =
             height_between_samples(work->ancestors[n], chunk->x + i * chunk->step, chunk->y + j * chunk->step);
-        const double depth = held((around - height_at(chunk, i, j)) / work->ancestors[n]->step, -10, 10);
+        const double depth = clamp((around - height_at(chunk, i, j)) / work->ancestors[n]->step, -10, 10);
         openness -= (depth > 0 ? HOLLOW_SHADE : HOLLOW_SHADE / 2) * depth / (HOLLOW_DEPTH + fabs(depth));
     }
     return openness;
@@ -84,11 +82,11 @@ static void shape_texel(painting *work, int i, int j) {
     const float height = height_at(chunk, i, j), level = level_beside(chunk, i, j, &is_near_water);
     float *shape = work->shapes[texel_at(chunk, i, j)];
     for (int k = 0; k < 2; k++)
-        shape[k] = isnan(rises[k]) ? 0 : (float)held(rises[k], -100, 100);
-    shape[2] = (float)held(level - height, -fmin(DRIEST * chunk->step, 6e4), 6e4), shape[3] = 0;
+        shape[k] = isnan(rises[k]) ? 0 : (float)clamp(rises[k], -100, 100);
+    shape[2] = (float)clamp(level - height, -fmin(DRIEST * chunk->step, 6e4), 6e4), shape[3] = 0;
     uint16_t *water = work->waters[texel_at(chunk, i, j)];
     water[0] = water[1] = 32768, water[3] = 0;
-    water[2] = (uint16_t)held(((is_near_water ? level : height) - LOWEST_WATER) / WATER_STEP + 0.5, 0, UINT16_MAX);
+    water[2] = (uint16_t)clamp(((is_near_water ? level : height) - LOWEST_WATER) / WATER_STEP + 0.5, 0, UINT16_MAX);
 }
 
 /// A chunk cannot hold a layer that varies with z, so such a cover is sampled on the ground.
@@ -103,7 +101,9 @@ static esk_status sample_cover(painting *work, float *cover, size_t texels) {
         x[n] = within_world(chunk->x + i * chunk->step), y[n] = within_world(chunk->y + j * chunk->step);
         z[n] = within_world(height_at(chunk, i, j));
     }
-    const esk_points points = {sizeof points, texels, x, y, z, chunk_detail(chunk), job_progress(&work->job), false};
+    esk_points points = ESK_POINTS_DEFAULT;
+    points.count = texels, points.x = x, points.y = y, points.z = z;
+    points.detail = chunk_detail(chunk), points.progress = job_progress(&work->job);
     const esk_status status =
         esk_sample_points(work->job.world, work->job.land->materials.cover->name, &points, cover, &work->job.error);
     free(x);
@@ -161,20 +161,20 @@ static void paint_stretch(painting *work, const esk_vertex *from, double width, 
     const double length = fmax(hypot(dx, dy), 1e-9), steps = width / chunk->step, reach = 0.8 * steps + 2;
     const double slope = fmax(from->z - from[1].z, 0) / (length * chunk->step);
     const double speed = fmin(SLOWEST_FLOW + 6 * sqrt(slope), FASTEST_FLOW);
-    const double foam = held((slope - CALM_SLOPE) / (WHITE_SLOPE - CALM_SLOPE), 0, 1);
-    const double cover = held(sqrt(steps), 0, 1) * held(WIDEST_LINE - steps, 0, 1) * (chunk->key.level > 0);
+    const double foam = clamp((slope - CALM_SLOPE) / (WHITE_SLOPE - CALM_SLOPE), 0, 1);
+    const double cover = clamp(sqrt(steps), 0, 1) * clamp(WIDEST_LINE - steps, 0, 1) * (chunk->key.level > 0);
     const int last = chunk->cells + 1;
-    const int west = (int)held(fmin(x, x + dx) - reach, -1, last + 1),
-              east = (int)held(fmax(x, x + dx) + reach, -2, last);
-    const int south = (int)held(fmin(y, y + dy) - reach, -1, last + 1),
-              north = (int)held(fmax(y, y + dy) + reach, -2, last);
+    const int west = (int)clamp(fmin(x, x + dx) - reach, -1, last + 1),
+              east = (int)clamp(fmax(x, x + dx) + reach, -2, last);
+    const int south = (int)clamp(fmin(y, y + dy) - reach, -1, last + 1),
+              north = (int)clamp(fmax(y, y + dy) + reach, -2, last);
     for (int j = south; j <= north; j++)
         for (int i = west; i <= east; i++) {
-            const double along = held(((i - x) * dx + (j - y) * dy) / (length * length), 0, 1);
+            const double along = clamp(((i - x) * dx + (j - y) * dy) / (length * length), 0, 1);
             const double off[2] = {i - x - along * dx, j - y - along * dy};
-            const double away = sqrt(off[0] * off[0] + off[1] * off[1]), share = held(reach - away, 0, 1);
+            const double away = sqrt(off[0] * off[0] + off[1] * off[1]), share = clamp(reach - away, 0, 1);
             const size_t n = texel_at(chunk, i, j);
-            work->shapes[n][3] = fmaxf(work->shapes[n][3], (float)(cover * held(1 - away, 0, 1)));
+            work->shapes[n][3] = fmaxf(work->shapes[n][3], (float)(cover * clamp(1 - away, 0, 1)));
             if (share == 0 || away >= nearest[n])
                 continue;
             nearest[n] = (float)away;
@@ -199,29 +199,27 @@ static esk_status paint_rivers(painting *work, size_t texels) {
         nearest[n] = INFINITY;
     for (const esk_feature *river = rivers->features; river < rivers->features + rivers->feature_count; river++)
         for (size_t n = 0; n + 1 < river->vertex_count; n++)
-            paint_stretch(work, &river->vertices[n], held(river->attributes[attribute], 0, 1e4), nearest);
+            paint_stretch(work, &river->vertices[n], clamp(river->attributes[attribute], 0, 1e4), nearest);
     free(nearest);
     return ESK_OK;
 }
 
 static esk_status color_falsely(painting *work, size_t texels) {
     const esk_chunk *chunk = work->chunk;
-    const size_t side = (size_t)chunk->stride;
     esk_grid window = ESK_GRID_DEFAULT;
     window.i0 = chunk->key.i * chunk->cells - 1, window.j0 = chunk->key.j * chunk->cells - 1;
     window.nx = window.ny = chunk->stride, window.step = chunk->step;
     window.detail = chunk_detail(chunk), window.progress = job_progress(&work->job);
-    esk_map_style style = ESK_MAP_STYLE_DEFAULT;
-    style.layer = work->falsely.layer, style.range = work->falsely.range, style.exaggeration = 0;
-    uint8_t *rgb = malloc(3 * texels);
-    if (!rgb)
+    float *values = malloc(texels * sizeof *values);
+    if (!values)
         return out_of_memory(&work->job.error);
-    const esk_status status = esk_draw_map(work->job.world, &window, &style, rgb, &work->job.error);
+    const esk_layer *layer = esk_world_find_layer(work->job.world, work->falsely.layer, NULL);
+    const esk_status status = esk_sample_grid(work->job.world, layer->name, &window, values, &work->job.error);
     for (size_t n = 0; n < texels && status == ESK_OK; n++) {
-        memcpy(work->colors[n], &rgb[3 * ((side - 1 - n / side) * side + n % side)], 3);
+        store_color(esk_false_color(layer, work->falsely.range, values[n]), work->colors[n]);
         work->colors[n][3] = 0;
     }
-    free(rgb);
+    free(values);
     return status;
 }
 

@@ -36,7 +36,6 @@ typedef struct pass {
     double texel;             ///< Of a shadow map, in metres.
     programs *programs;
     const quality *quality;
-    stopwatch *watch;                   ///< To run during any work of note that is not OpenGL's.
     size_t triangles, trees, buildings; ///< Drawn so far.
 } pass;
 

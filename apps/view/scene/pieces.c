@@ -9,8 +9,8 @@ square_span squares_around(double x, double y, double radius, double width) {
 }
 
 double distance_to_square(double x, double y, int64_t i, int64_t j, double width) {
-    const double east = x - held(x, (double)i * width, (double)(i + 1) * width);
-    const double north = y - held(y, (double)j * width, (double)(j + 1) * width);
+    const double east = x - clamp(x, (double)i * width, (double)(i + 1) * width);
+    const double north = y - clamp(y, (double)j * width, (double)(j + 1) * width);
     return sqrt(east * east + north * north);
 }
 
@@ -60,7 +60,7 @@ bool pieces_unfold(const pieces *table, piece *moved, bool is_split, double seco
     const bool has_children = moved->key.level > 0 && pieces_cover(table, moved->key);
     const bool must_move = moved->unfolded != (has_children && is_split ? 1.0F : 0.0F);
     const double step = (is_split ? seconds : -seconds) / PIECE_FADE_SECONDS;
-    moved->unfolded = has_children ? (float)held(moved->unfolded + step, 0, 1) : 0;
+    moved->unfolded = has_children ? (float)clamp(moved->unfolded + step, 0, 1) : 0;
     return must_move;
 }
 

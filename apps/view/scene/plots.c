@@ -77,9 +77,12 @@ static void mark_edited(plots *all, const esk_edits *edits) {
     }
 }
 
+/// The nearest first.
 static int compare_plots(const void *a, const void *b) {
-    const double first = (*(plot *const *)a)->distance, second = (*(plot *const *)b)->distance;
-    return (first > second) - (first < second);
+    const plot *first = *(plot *const *)a, *second = *(plot *const *)b;
+    if (first->distance != second->distance)
+        return first->distance > second->distance ? 1 : -1;
+    return (first->piece.index > second->piece.index) - (first->piece.index < second->piece.index);
 }
 
 static esk_status order_plot(const plots *all, const commission *by, plot *ordered, esk_error *error) {

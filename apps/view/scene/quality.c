@@ -21,7 +21,7 @@ static const quality qualities[SCENE_BEST_QUALITY + 1] = {
 enum { SLOW_FRAMES_TO_FALL = 4, FIRST_PATIENCE = 12, MOST_PATIENCE = 1536 };
 
 const quality *quality_numbered(int number) {
-    return &qualities[(int)held(number, 0, SCENE_BEST_QUALITY)];
+    return &qualities[(int)clamp(number, 0, SCENE_BEST_QUALITY)];
 }
 
 void governor_open(governor *opened) {

@@ -104,10 +104,7 @@ static esk_status follow_land_options(scene *view, esk_error *error) {
 static esk_status poll_stage(scene *view, stage *polled, esk_error *error) {
     false_colors falsely = {.range = view->settings.false_range};
     snprintf(falsely.layer, sizeof falsely.layer, "%s", view->settings.false_layer);
-    stopwatch_start(&view->watch);
-    const esk_status status = stage_poll(polled, view->chooser.position, &falsely, &view->atlas, error);
-    stopwatch_stop(&view->watch);
-    return status;
+    return stage_poll(polled, view->chooser.position, &falsely, &view->atlas, error);
 }
 
 static bool is_fit_to_show(const stage *coming) {
@@ -171,10 +168,8 @@ static esk_status update_plots(scene *view, double deadline, bool *is_changing, 
     size_t taken = 0;
     esk_status status = plots_receive(&on->forest, deadline, &taken, error);
     keep_failure(&status, plots_receive(&on->towns, deadline, &taken, error));
-    stopwatch_start(&view->watch);
     keep_failure(&status, plots_update(&on->forest, &on->commission, &trees, error));
     keep_failure(&status, plots_update(&on->towns, &on->commission, &towns, error));
-    stopwatch_stop(&view->watch);
     if (taken > 0)
         keep_failure(&status, forest_stock(&on->forest, &view->nursery, &view->programs, error));
     const bool is_fading = on->forest.is_fading || on->towns.is_fading;
@@ -193,12 +188,10 @@ static esk_status update_land(scene *view, double deadline, bool *is_changing, e
     esk_status status = tiles_receive(&on->tiles, &view->atlas, deadline, chooser.is_cut, error), shaping = ESK_OK;
     view->shadows.version += on->tiles.has_changed;
 
-    stopwatch_start(&view->watch);
     const bool has_new_pages = tiles_write_pages(&on->tiles, &view->atlas, of, &on->observer, view->seconds);
     if (!of->has_caves)
         shaping = terrain_update(&view->terrain, of, view->settings.method, wanted->ring_cells, &chooser, view->seconds,
                                  error);
-    stopwatch_stop(&view->watch);
 
     if (has_new_pages)
         atlas_upload_pages(&view->atlas);
@@ -218,11 +211,12 @@ static bool is_same_view(const esk_camera *a, const esk_camera *b) {
 }
 
 static void take_camera(scene *view, const esk_camera *camera, double seconds) {
-    view->camera = *camera, view->seconds = held(seconds, 0, 1);
+    view->camera = *camera, view->seconds = clamp(seconds, 0, 1);
     if (!view->settings.is_frozen || view->chooser.size == 0)
         view->chooser = *camera;
-    view->quality = view->settings.quality == SCENE_ADAPTIVE ? view->governor.number
-                                                             : (int)held(view->settings.quality, 0, SCENE_BEST_QUALITY);
+    view->quality = view->settings.quality == SCENE_ADAPTIVE
+                        ? view->governor.number
+                        : (int)clamp(view->settings.quality, 0, SCENE_BEST_QUALITY);
 }
 
 static esk_status update_stages(scene *view, bool *is_changing, esk_error *error) {
@@ -248,7 +242,6 @@ esk_status scene_update(scene *view, const esk_camera *camera, double seconds, s
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
     scene_take_gl(view);
     const bool has_moved = view->camera.size > 0 && !is_same_view(&view->camera, camera);
-    view->watch = (stopwatch){0};
     take_camera(view, camera, seconds);
     bool is_changing = false;
     esk_status status = update_stages(view, &is_changing, error);
@@ -276,7 +269,7 @@ esk_status scene_update(scene *view, const esk_camera *camera, double seconds, s
 scene_figures scene_describe(const scene *view) {
     scene_figures figures = view->figures;
     const size_t shadow_side = (size_t)view->shadows.size;
-    figures.own_seconds = view->watch.seconds, figures.quality = view->quality;
+    figures.quality = view->quality;
     figures.graphics_bytes = atlas_bytes(&view->atlas) + view->terrain.bytes + view->nursery.bytes +
                              target_bytes(&view->target) + shadow_side * shadow_side * 2 * CASCADE_COUNT;
     if (view->shown) {

@@ -23,10 +23,10 @@ typedef struct scene_settings {
     int quality;    ///< Or SCENE_ADAPTIVE. A screenshot wants a fixed one.
     double sun_bearing, sun_elevation; ///< Degrees clockwise from north, and above the horizon.
     double haze;                       ///< 1 for a clear day; 0 for none.
-    bool shows_water, shows_trees, shows_buildings, shows_shadows,
-        shows_clouds;        ///< Grass goes with trees, and roads with buildings.
+    bool shows_trees, shows_buildings; ///< Grass goes with trees, and roads with buildings.
+    bool shows_water, shows_shadows, shows_clouds;
     bool keeps_water_moving; ///< Asks for frames without end. Otherwise water moves only while something else does.
-    /// A layer to show on the land in the colours that esk_draw_map gives it for `false_range`; empty for none.
+    /// A layer to show on the land in the colours that esk_false_color gives it for `false_range`; empty for none.
     char false_layer[128];
     esk_interval false_range;
     int chunk_cells;    ///< A power of two from 16 to 256. A change makes the land afresh.
@@ -34,8 +34,9 @@ typedef struct scene_settings {
 } scene_settings;
 
 // clang-format off
-#define SCENE_SETTINGS_DEFAULT {ESK_LOD_QUADTREE, false, false, SCENE_ADAPTIVE, 245.0, 27.0, 1.0, \
-                                true, true, true, true, true, false, "", {0.0, 1.0}, 64, 0.0}
+#define SCENE_SETTINGS_DEFAULT {.method = ESK_LOD_QUADTREE, .quality = SCENE_ADAPTIVE, .sun_bearing = 245, \
+    .sun_elevation = 27, .haze = 1, .shows_water = true, .shows_trees = true, .shows_buildings = true, \
+    .shows_shadows = true, .shows_clouds = true, .false_range = {0, 1}, .chunk_cells = 64}
 // clang-format on
 
 typedef struct scene_progress {
@@ -49,7 +50,6 @@ typedef struct scene_figures {
     size_t chunks, pending;             ///< Chunks that are ready, and pieces of work yet to be done.
     size_t bytes, graphics_bytes;       ///< Held by chunks, and by textures and buffers.
     double generation_seconds;          ///< From when the view last fell behind until it caught up, or until now.
-    double own_seconds;                 ///< The processor time of the last update and draw, OpenGL's calls aside.
     double ground_step;                 ///< As in force.
     double reach;                       ///< How far land is drawn, in metres.
     int quality;                        ///< As in force.

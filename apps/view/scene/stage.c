@@ -38,8 +38,8 @@ void stage_destroy(stage *destroyed) {
 /// A block is observed from its nearest point, as if from higher up, so that no land is made beside it.
 static esk_observer observer_at(const land *on, const double eye[3]) {
     const double *extent = esk_world_describe(on->world)->extent;
-    const double x = on->is_cut_out ? held(eye[0], -extent[0] / 2, extent[0] / 2) : within_world(eye[0]);
-    const double y = on->is_cut_out ? held(eye[1], -extent[1] / 2, extent[1] / 2) : within_world(eye[1]);
+    const double x = on->is_cut_out ? clamp(eye[0], -extent[0] / 2, extent[0] / 2) : within_world(eye[0]);
+    const double y = on->is_cut_out ? clamp(eye[1], -extent[1] / 2, extent[1] / 2) : within_world(eye[1]);
     esk_ground ground;
     const double above = eye[2] - (esk_stream_ground(on->stream, x, y, &ground) ? ground.height : 0);
     const double altitude = within_world(hypot(fmax(above, 0), hypot(eye[0] - x, eye[1] - y)));

@@ -37,7 +37,6 @@ struct scene {
     overlay_kit overlay_kit;
     target target;
 
-    stopwatch watch;
     scene_figures figures;
 };
 

@@ -43,10 +43,6 @@ double wall_seconds(void) {
     return seconds_on(CLOCK_MONOTONIC);
 }
 
-void stopwatch_start(stopwatch *watch) {
-    watch->seconds -= seconds_on(CLOCK_THREAD_CPUTIME_ID);
-}
-
-void stopwatch_stop(stopwatch *watch) {
-    watch->seconds += seconds_on(CLOCK_THREAD_CPUTIME_ID);
+double thread_seconds(void) {
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
 }

@@ -1,4 +1,4 @@
-// Small things that all of the scene's parts use: errors, growing arrays, clocks and arithmetic.
+// Small things that the scene's parts use, and the viewer around it too: errors, growing arrays, clocks and arithmetic.
 #ifndef ESKER_VIEW_SUPPORT_H
 #define ESKER_VIEW_SUPPORT_H
 
@@ -7,7 +7,7 @@
 #include <math.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
-#define RADIANS (M_PI / 180)
+#define DEGREE (M_PI / 180)
 
 #define SCENE_TRY(call)                  \
     do {                                 \
@@ -44,16 +44,11 @@ void list_free(list *of);
 /// Seconds on a clock that only goes forward.
 double wall_seconds(void);
 
-/// Adds up the processor time of the calling thread. All zeros is a stopped one.
-typedef struct stopwatch {
-    double seconds;
-} stopwatch;
-
-void stopwatch_start(stopwatch *watch);
-void stopwatch_stop(stopwatch *watch);
+/// The processor time of the calling thread, which others' work does not stretch.
+double thread_seconds(void);
 
 /// NaN gives `low`.
-static inline double held(double value, double low, double high) {
+static inline double clamp(double value, double low, double high) {
     const double raised = value > low ? value : low;
     return raised < high ? raised : high;
 }
@@ -64,7 +59,12 @@ static inline double dot3(const double a[3], const double b[3]) {
 
 /// A share from 0 to 1 as a byte.
 static inline uint8_t byte_of(double share) {
-    return (uint8_t)(255 * held(share, 0, 1) + 0.5);
+    return (uint8_t)(255 * clamp(share, 0, 1) + 0.5);
+}
+
+/// 0xRRGGBB as three bytes.
+static inline void store_color(uint32_t color, uint8_t bytes[3]) {
+    bytes[0] = (uint8_t)(color >> 16), bytes[1] = (uint8_t)(color >> 8), bytes[2] = (uint8_t)color;
 }
 
 #endif

@@ -11,6 +11,8 @@ enum { PLACES, POINTS, INDICES };
 #define WIDEST_RING 16.0
 #define MOST_RINGS 30
 
+#define MOST_ROAM_TRIANGLES 131072
+
 typedef struct sorted_draw {
     float distance;
     const esk_lod_draw *draw;
@@ -37,7 +39,7 @@ void terrain_close(terrain *closed) {
 esk_status terrain_update(terrain *of, const land *on, esk_lod_method method, int ring_cells, const esk_camera *camera,
                           double seconds, esk_error *error) {
     esk_camera viewer = *camera;
-    ring_cells = (int)held(ring_cells, 64, fmax(16 * floor(on->nearness * on->cells / 4), 64));
+    ring_cells = (int)clamp(ring_cells, 64, fmax(16 * floor(on->nearness * on->cells / 4), 64));
     if (method != of->method || (method == ESK_LOD_CLIPMAPS && ring_cells != of->ring_cells))
         terrain_clear(of);
     if (!of->lod) {
@@ -46,7 +48,7 @@ esk_status terrain_update(terrain *of, const land *on, esk_lod_method method, in
         options.ring_count =
             (int)fmin(on->top_level + 1 + fmax(ceil(log2(WIDEST_RING * on->cells / ring_cells)), 1), MOST_RINGS);
         options.ground_radius = EXACT_STEPS * on->ground_step;
-        options.max_triangles = method == ESK_LOD_ROAM ? 131072 : 0;
+        options.max_triangles = method == ESK_LOD_ROAM ? MOST_ROAM_TRIANGLES : 0;
         SCENE_TRY(esk_lod_create(on->stream, &options, &of->lod, error));
         viewer.is_cut = true;
     }
@@ -175,9 +177,7 @@ void terrain_draw(terrain *of, pass *in, bool is_wire) {
         frame ? programs_use(in->programs, PROGRAM_TERRAIN, in->options | (frame->rings ? OPTION_CLIPMAPS : 0)) : 0;
     if (!program)
         return;
-    stopwatch_start(in->watch);
     list_draws(of, in);
-    stopwatch_stop(in->watch);
 
     float origin[3];
     lens_offset(&in->view, frame->origin, origin);

@@ -139,7 +139,7 @@ static bool advance_fade(tiles *all, tile *of, double seconds) {
     if (waits_for_parent(all, of->piece.key))
         return false;
     const bool has_children = pieces_find(&all->table, child_key(of->piece.key, 0));
-    of->fade = held(of->fade + seconds / (has_children ? HURRIED_FADE_SECONDS : PIECE_FADE_SECONDS), 0, 1);
+    of->fade = clamp(of->fade + seconds / (has_children ? HURRIED_FADE_SECONDS : PIECE_FADE_SECONDS), 0, 1);
     return true;
 }
 

@@ -43,7 +43,8 @@ static bool is_in_plot(const town_job *work, double x, double y) {
 static esk_status water_under(town_job *work, const esk_feature *feature, float *level) {
     const esk_vertex *middle = &feature->vertices[feature->vertex_count / 2];
     const double x = within_world(middle->x), y = within_world(middle->y);
-    const esk_points point = {sizeof point, 1, &x, &y, NULL, 0, work->base.area.progress, false};
+    esk_points point = ESK_POINTS_DEFAULT;
+    point.count = 1, point.x = &x, point.y = &y, point.progress = work->base.area.progress;
     *level = 0;
     if (work->base.job.land->materials.water)
         SCENE_TRY(esk_sample_points(work->base.job.world, "water", &point, level, &work->base.job.error));
@@ -61,8 +62,8 @@ static void cover_triangle(footprint *covered, const esk_mesh *from, size_t tria
             const double at = from->positions[3 * (size_t)from->indices[3 * triangle + corner] + k];
             low = fmin(low, at), high = fmax(high, at);
         }
-        first[k] = (int)held(floor(low * FOOTPRINT_SIDE / FINEST_WIDTH), 0, FOOTPRINT_SIDE);
-        last[k] = (int)held(floor(high * FOOTPRINT_SIDE / FINEST_WIDTH), -1, FOOTPRINT_SIDE - 1);
+        first[k] = (int)clamp(floor(low * FOOTPRINT_SIDE / FINEST_WIDTH), 0, FOOTPRINT_SIDE);
+        last[k] = (int)clamp(floor(high * FOOTPRINT_SIDE / FINEST_WIDTH), -1, FOOTPRINT_SIDE - 1);
     }
     for (int j = first[1]; j <= last[1]; j++)
         for (int i = first[0]; i <= last[0]; i++)

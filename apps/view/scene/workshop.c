@@ -106,7 +106,7 @@ esk_status workshop_create(workshop **made, esk_error *error) {
         return out_of_memory(error);
     pthread_mutex_init(&shop->lock, NULL);
     pthread_cond_init(&shop->has_work, NULL);
-    shop->threads_per_land = (int)held((double)sysconf(_SC_NPROCESSORS_ONLN) - 1, 2, MOST_THREADS - SPARE_THREADS);
+    shop->threads_per_land = (int)clamp((double)sysconf(_SC_NPROCESSORS_ONLN) - 1, 2, MOST_THREADS - SPARE_THREADS);
     while (shop->thread_count < shop->threads_per_land + SPARE_THREADS &&
            pthread_create(&shop->threads[shop->thread_count], NULL, serve, shop) == 0)
         shop->thread_count++;

@@ -2,7 +2,6 @@
 // It shows `island` in a window of 960x540, and prints what it measured as positive numbers.
 #include "../pose.h"
 #include "../scene/scene.h"
-#include "../scene/support.h"
 #include "../window.h"
 
 #include <esker/recipe.h>
@@ -175,13 +174,11 @@ static void time_main_thread(showing *show) {
     double seconds[MOST_FRAMES], sum = 0;
     for (int n = 0; n < MOST_FRAMES; n++) {
         const pose at = flown_for(show, n / 60.0);
-        stopwatch watch = {0};
-        stopwatch_start(&watch);
+        const double start = thread_seconds();
         update(show, &at, false);
         scene_draw(show->view, 0, 0, NULL);
-        stopwatch_stop(&watch);
-        sum += seconds[n] = watch.seconds;
-        SDL_Delay((Uint32)(1000 * held(show->last_frame + 1 / 60.0 - wall_seconds(), 0, 1)));
+        sum += seconds[n] = thread_seconds() - start;
+        SDL_Delay((Uint32)(1000 * clamp(show->last_frame + 1 / 60.0 - wall_seconds(), 0, 1)));
     }
     printf("%.6f %.6f\n", quantile(seconds, MOST_FRAMES, 0.99), sum / MOST_FRAMES);
 }
@@ -210,7 +207,7 @@ int main(int count, char **words) {
         snprintf(now, sizeof now, "%.6f", wall_seconds());
         execvp(words[0], (char *[]){words[0], words[1], now, NULL});
     }
-    for (size_t n = 0; n < COUNT_OF(timings) && count == 3; n++)
+    for (size_t n = 0; n < COUNT(timings) && count == 3; n++)
         if (strcmp(words[1], timings[n].name) == 0) {
             run_timing(&timings[n], strtod(words[2], NULL));
             return EXIT_SUCCESS;

@@ -1,7 +1,9 @@
-#include "nursery.h"
+#include "breeder.h"
 
+#include "canvas.h"
 #include "document.h"
 
+#include <esker/io.h>
 #include <esker/search.h>
 
 #include <epoxy/gl.h>
@@ -40,6 +42,7 @@ static esk_status give_birth(void *user, const esk_world *world, esk_progress pr
     struct birth *job = user;
     esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
     options.name = esk_world_describe(world)->name;
+    options.loader = esk_file_loader(); // The world's own lists the files to watch, and is for the window's thread.
     esk_world *child = NULL;
     esk_status status = ESK_ERROR_RECIPE;
     for (int tries = 0; status == ESK_ERROR_RECIPE && tries < MOST_CONCEPTIONS; tries++) {
@@ -54,7 +57,7 @@ static esk_status give_birth(void *user, const esk_world *world, esk_progress pr
 
 // On the window's thread.
 
-size_t count_picked(const nursery *brood) {
+size_t count_picked(const breeder *brood) {
     size_t count = 0;
     for (size_t n = 0; n < brood->born; n++)
         count += brood->is_picked[n];
@@ -66,7 +69,7 @@ static void forget_parents(struct birth *job) {
         free(job->parents[--job->parent_count]);
 }
 
-void nursery_breed(nursery *brood, const char *recipe, double span) {
+void breeder_begin(breeder *brood, const char *recipe, double span) {
     struct birth *job = &brood->job;
     errand_recall(&brood->runner);
     forget_parents(job);
@@ -84,20 +87,12 @@ void nursery_breed(nursery *brood, const char *recipe, double span) {
     brood->born = 0, brood->problem.status = ESK_OK;
 }
 
-static void take_in_newborn(nursery *brood) {
-    unsigned *texture = &brood->textures[brood->born];
-    if (!*texture)
-        glGenTextures(1, texture);
-    glBindTexture(GL_TEXTURE_2D, *texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, PORTRAIT_PIXELS, PORTRAIT_PIXELS, 0, GL_RGB, GL_UNSIGNED_BYTE,
-                 brood->job.pixels);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+static void take_in_newborn(breeder *brood) {
+    upload_picture(&brood->textures[brood->born], brood->job.pixels, PORTRAIT_PIXELS, false);
     brood->recipes[brood->born++] = brood->job.recipe, brood->job.recipe = NULL;
 }
 
-bool nursery_advance(nursery *brood, shared_world *world) {
+bool breeder_advance(breeder *brood, shared_world *world) {
     if (errand_is_back(&brood->runner)) {
         brood->problem = brood->runner.error;
         if (brood->problem.status == ESK_OK)
@@ -114,7 +109,7 @@ bool nursery_advance(nursery *brood, shared_world *world) {
     return is_due;
 }
 
-void nursery_release(nursery *brood) {
+void breeder_release(breeder *brood) {
     errand_recall(&brood->runner);
     forget_parents(&brood->job);
     free(brood->job.recipe);

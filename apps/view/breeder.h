@@ -1,6 +1,6 @@
 // Breeding: a litter of recipes with a small map of each, and the next litter from those that the user has picked.
-#ifndef VIEW_NURSERY_H
-#define VIEW_NURSERY_H
+#ifndef VIEW_BREEDER_H
+#define VIEW_BREEDER_H
 
 #include "errand.h"
 
@@ -9,7 +9,7 @@
 enum { LITTER_COLUMNS = 3, LITTER_SIZE = LITTER_COLUMNS * LITTER_COLUMNS, PORTRAIT_PIXELS = 192 };
 
 /// Starts zeroed.
-typedef struct nursery {
+typedef struct breeder {
     unsigned generation; ///< 0 before the first litter.
     char *recipes[LITTER_SIZE];
     bool is_picked[LITTER_SIZE];
@@ -29,17 +29,17 @@ typedef struct nursery {
         char *recipe;
         uint8_t pixels[3 * PORTRAIT_PIXELS * PORTRAIT_PIXELS];
     } job;
-} nursery;
+} breeder;
 
-size_t count_picked(const nursery *brood);
+size_t count_picked(const breeder *brood);
 
 /// Begins a litter from one recipe; or with NULL, from those that are picked, of which there must be some.
-void nursery_breed(nursery *brood, const char *recipe, double span);
+void breeder_begin(breeder *brood, const char *recipe, double span);
 
 /// `world` lends its cache, its threads and its folder. Returns whether more are to come.
-bool nursery_advance(nursery *brood, shared_world *world);
+bool breeder_advance(breeder *brood, shared_world *world);
 
 /// Leaves it as it starts.
-void nursery_release(nursery *brood);
+void breeder_release(breeder *brood);
 
 #endif
