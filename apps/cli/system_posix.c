@@ -15,6 +15,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #define st_ctim st_ctimespec
@@ -37,8 +41,18 @@ static void hold_closed_streams(void) {
             (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/// glibc would give each thread a heap of its own, in which the room that it once eroded in stays taken.
+static void share_heaps(void) {
+#ifdef __GLIBC__
+    enum { HEAPS = 4 };
+    if (!getenv("MALLOC_ARENA_MAX"))
+        (void)mallopt(M_ARENA_MAX, HEAPS);
+#endif
+}
+
 void prepare_process(void) {
     hold_closed_streams();
+    share_heaps();
     (void)signal(SIGXFSZ, SIG_IGN); // So that a limit on the size of files is an error like any other.
 }
 
