@@ -16,15 +16,16 @@ static bool is_json, has_fallen_short;
 static json_t *results, *warnings;
 static int write_failure; ///< The errno of the first result that could not be written.
 
+/// Without memory, jansson may drop a digit from a number that it reads, and say nothing.
 static void *allocate_for_json(size_t size) {
     return resize(NULL, size, 1);
 }
 
 void begin_output(bool as_json) {
     is_json = as_json;
+    json_set_alloc_funcs(allocate_for_json, free);
     if (!as_json)
         return;
-    json_set_alloc_funcs(allocate_for_json, free);
     results = json_pack("{s:b}", "ok", true);
     warnings = json_array();
 }

@@ -214,7 +214,7 @@ static esk_status bake_each_map(esk_file_job *job, esk_error *error) {
                      : esk_write_map_output(job, n, fonts[ESK_TYPEFACE_PLAIN], esk_stage_progress(&stage), error);
     }
     for (int n = 0; n < ESK_TYPEFACES; n++)
-        esk_font_close(fonts[n]);
+        status = esk_font_close(fonts[n], status, error);
     return status;
 }
 

@@ -94,8 +94,10 @@ static esk_status write_contact_sheet(found_job *job, esk_output_file *file, esk
     for (size_t n = 0; n < pixels; n++)
         esk_rgb_store(esk_rgb_of(ESK_PANEL_PAPER), sheet.rgb + 3 * n);
     ESK_TRY(esk_font_open(NULL, ESK_TYPEFACE_PLAIN, &job->font, error));
-    for (int n = 0; n < count; n++)
-        ESK_TRY(add_to_sheet(job, &sheet, n, error));
+    esk_status status = ESK_OK;
+    for (int n = 0; n < count && status == ESK_OK; n++)
+        status = add_to_sheet(job, &sheet, n, error);
+    ESK_TRY(esk_font_close(job->font, status, error));
     return esk_output_picture(file, sheet.width, sheet.height, sheet.rgb, &job->arena, error);
 }
 
@@ -132,7 +134,6 @@ esk_status esk_write_findings(const esk_world *world, const esk_grid *window, co
     esk_float_mode_leave(mode);
     for (size_t n = 0; n < job.file_count; n++)
         esk_output_discard(&job.files[n]);
-    esk_font_close(job.font);
     esk_arena_clear(&job.arena);
     return status;
 }

@@ -23,7 +23,13 @@ struct esk_font {
     FT_Face face;
     FT_Byte *bytes;     ///< The file.
     char families[128]; ///< As CSS lists them.
+    bool ran_out;       ///< Of memory, at any time.
 };
+
+static bool has_worked(esk_font *font, FT_Error outcome) {
+    font->ran_out |= FT_ERROR_BASE(outcome) == FT_Err_Out_Of_Memory;
+    return outcome == 0;
+}
 
 /// Where Debian, Fedora, Arch, Alpine, FreeBSD, macOS and Windows keep their fonts. The last are within WINDIR. Each
 /// sort stands in for the one before.
@@ -76,7 +82,9 @@ static bool load_face(esk_font *font, int descriptor) {
     font->face = NULL, font->bytes = fits ? malloc((size_t)file.size) : NULL;
     const int64_t size = font->bytes ? esk_read_some(descriptor, font->bytes, (size_t)file.size) : 0;
     close(descriptor);
-    return size > 0 && FT_New_Memory_Face(font->library, font->bytes, (FT_Long)size, 0, &font->face) == 0 &&
+    font->ran_out |= fits && !font->bytes;
+    return size > 0 &&
+           has_worked(font, FT_New_Memory_Face(font->library, font->bytes, (FT_Long)size, 0, &font->face)) &&
            FT_IS_SCALABLE(font->face);
 }
 
@@ -98,21 +106,24 @@ esk_status esk_font_open(const char *path, esk_typeface typeface, esk_font **fon
     bool is_loaded = load_face(made, descriptor);
     for (size_t n = first_system_fonts[typeface]; !path && !is_loaded && n < ESK_COUNT(system_fonts); n++)
         is_loaded = load_face(made, open_system_font(system_fonts[n]));
-    if (is_loaded) {
+    if (is_loaded && !made->ran_out) {
         list_families(made, typeface);
         *font = made;
         return ESK_OK;
     }
-    esk_font_close(made);
+    ESK_TRY(esk_font_close(made, ESK_OK, error));
     return path ? ESK_FAIL(error, ESK_ERROR_READ, "cannot read the font '%s': %s", path, cause) : ESK_OK;
 }
 
-void esk_font_close(esk_font *font) {
+esk_status esk_font_close(esk_font *font, esk_status status, esk_error *error) {
     if (!font)
-        return;
+        return status;
+    if (status == ESK_OK && font->ran_out)
+        status = ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory for a font");
     FT_Done_FreeType(font->library); // And its face.
     free(font->bytes);
     free(font);
+    return status;
 }
 
 static void plot_glyph(const FT_GlyphSlotRec *glyph, int x, esk_plot *plot, void *user) {
@@ -124,11 +135,11 @@ static void plot_glyph(const FT_GlyphSlotRec *glyph, int x, esk_plot *plot, void
 }
 
 int esk_font_draw(esk_font *font, const char *text, int size, esk_plot *plot, void *user) {
-    if (!font || FT_Set_Pixel_Sizes(font->face, 0, (FT_UInt)size) != 0)
+    if (!font || !has_worked(font, FT_Set_Pixel_Sizes(font->face, 0, (FT_UInt)size)))
         return 0;
     int x = 0;
     for (; *text; text++) {
-        if (FT_Load_Char(font->face, (unsigned char)*text, FT_LOAD_RENDER | FT_LOAD_NO_BITMAP) != 0)
+        if (!has_worked(font, FT_Load_Char(font->face, (unsigned char)*text, FT_LOAD_RENDER | FT_LOAD_NO_BITMAP)))
             continue;
         if (plot)
             plot_glyph(font->face->glyph, x, plot, user);
@@ -210,7 +221,7 @@ static typesetter set_lettering(esk_artwork *art, const esk_lettering *words, es
                          .ink = {start.x, start.y - CAPITAL_HEIGHT * words->size, start.x, start.y}};
     for (const char *text = words->text; *text;) {
         const FT_ULong character = next_character(&text);
-        if (face && FT_Load_Char(face, character, FT_LOAD_NO_SCALE) == 0 &&
+        if (face && has_worked(words->font, FT_Load_Char(face, character, FT_LOAD_NO_SCALE)) &&
             face->glyph->format == FT_GLYPH_FORMAT_OUTLINE)
             set_glyph(&setter, face->glyph);
         else

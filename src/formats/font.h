@@ -13,8 +13,9 @@ typedef enum esk_typeface { ESK_TYPEFACE_PLAIN, ESK_TYPEFACE_ROMAN, ESK_TYPEFACE
 /// is no error: `*font` is then NULL.
 esk_status esk_font_open(const char *path, esk_typeface typeface, esk_font **font, esk_error *error);
 
-/// NULL is allowed.
-void esk_font_close(esk_font *font);
+/// Passes on `status`, that of the work with the font, but fails if any letter was left out for want of memory. NULL is
+/// allowed.
+esk_status esk_font_close(esk_font *font, esk_status status, esk_error *error);
 
 /// Where ink goes. x runs right from the start of the text and y down from its baseline; `ink` is 0..1.
 typedef void esk_plot(void *user, int x, int y, float ink);

@@ -4,6 +4,7 @@
 
 #include <esker/io.h>
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -61,7 +62,10 @@ static int note_tiff_fault(TIFF *tiff, void *user, const char *module, const cha
     return 1;
 }
 
+/// libtiff has no code for running out of memory, so `errno` is cleared before each use of it.
 static esk_status refuse_tiff(const tiff_reader *reader, esk_error *error) {
+    if (errno == ENOMEM)
+        return ESK_FAIL_TO_READ(error, ESK_ERROR_MEMORY, reader->raster->file.path, "out of memory");
     return reader->ran_out ? ESK_REFUSE_RASTER(reader->raster, error, "it is cut short")
                            : ESK_REFUSE_RASTER(reader->raster, error, "it is not a sound TIFF: %s",
                                                reader->fault[0] ? reader->fault : "its samples cannot be decoded");
@@ -130,7 +134,7 @@ static esk_status fetch_tiff(esk_stored_raster *raster, esk_raster_window window
     const int width = raster->block_width, height = raster->block_height;
     bool is_sound = true;
     esk_lock_take(&reader->lock);
-    reader->fault[0] = '\0';
+    reader->fault[0] = '\0', errno = 0;
     for (int y = window.row / height * height; y < window.row + window.height; y += height)
         for (int x = window.column / width * width; x < window.column + window.width; x += width)
             for (int plane = 0; plane < (reader->is_planar ? raster->bands : 1); plane++)
@@ -251,6 +255,7 @@ static esk_status start_tiff(tiff_reader *reader, esk_error *error) {
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, ESK_MAX_HELD_BYTES);
     TIFFOpenOptionsSetErrorHandlerExtR(options, note_tiff_fault, reader);
     TIFFOpenOptionsSetWarningHandlerExtR(options, note_tiff_fault, NULL);
+    errno = 0;
     reader->tiff = TIFFClientOpenExt("TIFF", "rm", reader, read_for_tiff, refuse_tiff_write, seek_for_tiff,
                                      leave_tiff_open, size_for_tiff, NULL, NULL, options);
     TIFFOpenOptionsFree(options);

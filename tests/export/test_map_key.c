@@ -94,7 +94,7 @@ TEST(the_systems_font_draws_words_on_their_baseline) {
     float ink = 0;
     assert_in_range(esk_font_draw(font, "50 km", 20, sum_ink, &ink), 40, 80);
     assert_true(ink > 100 && ink < 500);
-    esk_font_close(font);
+    assert_int_equal(esk_font_close(font, ESK_OK, NULL), ESK_OK);
 }
 
 TEST(a_font_that_was_named_must_be_one) {
