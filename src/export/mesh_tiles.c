@@ -134,17 +134,20 @@ static esk_status mesh_tile_part(mesh_tiler *tiler, const esk_height_grid *heigh
                                  esk_progress progress) {
     esk_mesh_options options = tiler->options;
     options.max_error = fmax(options.max_error, tiler->bake->report->max_error); // What a budget came to.
+    esk_stage meshing = {progress, 0, 0.5}, coloring = {progress, 0.5, 1};
     esk_mesh *mesh;
     ESK_TRY(water ? esk_triangulate_water(heights, water, &options, tiler->arena.memory, &mesh, tiler->bake->out.error)
-                  : esk_triangulate_heights(heights, &options, tiler->arena.memory, &mesh, tiler->bake->out.error));
-    const esk_status status = write_tile_part(tiler, mesh, water ? ESK_PART_WATER : ESK_PART_GROUND, progress);
+                  : esk_triangulate_heights(heights, &options, esk_stage_progress(&meshing), tiler->arena.memory, &mesh,
+                                            tiler->bake->out.error));
+    const esk_status status =
+        write_tile_part(tiler, mesh, water ? ESK_PART_WATER : ESK_PART_GROUND, esk_stage_progress(&coloring));
     esk_mesh_destroy(mesh);
     return status;
 }
 
 static esk_status write_mesh_tile(mesh_tiler *tiler, esk_progress progress) {
     const esk_mesh_bake *bake = tiler->bake;
-    esk_stage sampling = {progress, 0, 0.7}, coloring = {progress, 0.8, 1};
+    esk_stage sampling = {progress, 0, 0.7}, meshing = {progress, 0.7, 1};
     esk_grid *grid = &tiler->grid;
     *grid = *bake->window;
     grid->i0 += tiler->first.x, grid->nx = ESK_MIN(grid->nx - tiler->first.x, tiler->tile_cells[0] + 1);
@@ -159,7 +162,7 @@ static esk_status write_mesh_tile(mesh_tiler *tiler, esk_progress progress) {
     esk_height_grid heights;
     ESK_TRY(esk_sample_heights(bake->world, buffers, tiler->reads_water ? 2 : 1, grid, &heights, bake->out.error));
     if (tiler->has_ground)
-        ESK_TRY(mesh_tile_part(tiler, &heights, NULL, esk_stage_progress(&coloring)));
+        ESK_TRY(mesh_tile_part(tiler, &heights, NULL, esk_stage_progress(&meshing)));
     return tiler->has_water ? mesh_tile_part(tiler, &heights, heights.values + count, (esk_progress){0}) : ESK_OK;
 }
 

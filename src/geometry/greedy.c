@@ -13,6 +13,8 @@
 /// A face whose error is within this many tolerances may be mended by a flip, which adds no vertex.
 #define GREEDY_MENDABLE 1.5
 
+#define GREEDY_TURNS_TO_A_REPORT 4096
+
 /// Such a flip makes no face whose longest edge is more than this many times its height.
 #define GREEDY_SLENDERNESS 8
 
@@ -308,7 +310,9 @@ static double measure_faces(const esk_greedy *greedy) {
 esk_status esk_greedy_mesh(esk_greedy *greedy, const esk_spot *corners, int corner_count, esk_mesh_builder *triangles) {
     ESK_TRY(begin_greedy_part(greedy, corners, (uint32_t)corner_count));
     const size_t budget = greedy->max_triangles ? greedy->max_triangles : SIZE_MAX;
-    while (greedy->queue.count > 0 && greedy->faces.count + 2 <= budget) {
+    for (size_t turn = 1; greedy->queue.count > 0 && greedy->faces.count + 2 <= budget; turn++) {
+        if (turn % GREEDY_TURNS_TO_A_REPORT == 0)
+            ESK_TRY(esk_tell_progress(greedy->progress, (double)greedy->faces.count / (double)budget, greedy->error));
         const uint64_t entry = take_from_queue(greedy);
         if (entry == queue_entry(greedy, (uint32_t)entry))
             ESK_TRY(refine_face(greedy, (uint32_t)entry));

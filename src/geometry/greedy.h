@@ -3,6 +3,7 @@
 #ifndef ESK_GEOMETRY_GREEDY_H
 #define ESK_GEOMETRY_GREEDY_H
 
+#include "base/progress.h"
 #include "geometry/mesh.h"
 #include "geometry/samples.h"
 
@@ -28,6 +29,7 @@ typedef struct esk_greedy {
     const esk_spot_set *on_sides, *within;
     esk_arena *arena;
     esk_error *error;
+    esk_progress progress; ///< Hears the share of any budget that is used. May be zeroed.
 
     double reached; ///< The error of the last part, if its budget ran out; otherwise the tolerance.
     ESK_ARRAY(esk_outline_point) outline;

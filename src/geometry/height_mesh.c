@@ -68,10 +68,11 @@ static esk_status number_vertices(const esk_samples *samples, const esk_mesh *sp
     return ESK_OK;
 }
 
-static esk_status pick_triangles(const esk_samples *samples, const esk_mesh_options *options, esk_arena *arena,
-                                 esk_mesh_builder *spots, esk_error *error) {
+static esk_status pick_triangles(const esk_samples *samples, const esk_mesh_options *options, esk_progress progress,
+                                 esk_arena *arena, esk_mesh_builder *spots, esk_error *error) {
     const bool is_fast = options->method == ESK_MESH_FAST && options->max_triangles == 0;
-    esk_greedy greedy = {samples, options->max_error, options->max_triangles, .arena = arena, .error = error};
+    esk_greedy greedy = {samples,        options->max_error, options->max_triangles,
+                         .arena = arena, .error = error,     .progress = progress};
     esk_spot_set on_sides;
     if (is_fast || options->matches_edges) {
         ESK_TRY(esk_spot_set_init(&on_sides, samples, arena, error));
@@ -87,11 +88,11 @@ static esk_status pick_triangles(const esk_samples *samples, const esk_mesh_opti
     return ESK_OK;
 }
 
-static esk_status mesh_picked_samples(const esk_samples *samples, const esk_mesh_options *options, esk_memory *memory,
-                                      esk_mesh **mesh, esk_error *error) {
+static esk_status mesh_picked_samples(const esk_samples *samples, const esk_mesh_options *options,
+                                      esk_progress progress, esk_memory *memory, esk_mesh **mesh, esk_error *error) {
     esk_arena arena = {.memory = memory};
     esk_mesh_builder spots = {.memory = memory};
-    esk_status status = pick_triangles(samples, options, &arena, &spots, error);
+    esk_status status = pick_triangles(samples, options, progress, &arena, &spots, error);
     esk_arena_clear(&arena);
     if (status == ESK_OK)
         status = number_vertices(samples, &spots.mesh, &arena, mesh, error);
@@ -102,8 +103,8 @@ static esk_status mesh_picked_samples(const esk_samples *samples, const esk_mesh
     return status;
 }
 
-esk_status esk_triangulate_heights(const esk_height_grid *heights, const esk_mesh_options *options, esk_memory *memory,
-                                   esk_mesh **mesh, esk_error *error) {
+esk_status esk_triangulate_heights(const esk_height_grid *heights, const esk_mesh_options *options,
+                                   esk_progress progress, esk_memory *memory, esk_mesh **mesh, esk_error *error) {
     *mesh = NULL;
     esk_samples samples;
     ESK_TRY(esk_view_samples(heights, heights->values, "height", options, &samples, error));
@@ -111,7 +112,7 @@ esk_status esk_triangulate_heights(const esk_height_grid *heights, const esk_mes
     if (options->max_error == 0 && (options->max_triangles == 0 || options->max_triangles >= every))
         ESK_TRY(mesh_every_cell(&samples, memory, mesh, error));
     else
-        ESK_TRY(mesh_picked_samples(&samples, options, memory, mesh, error));
+        ESK_TRY(mesh_picked_samples(&samples, options, progress, memory, mesh, error));
     (*mesh)->origin[0] = heights->origin[0], (*mesh)->origin[1] = heights->origin[1];
     return ESK_OK;
 }

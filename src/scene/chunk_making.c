@@ -221,7 +221,7 @@ static esk_status mesh_draft(chunk_draft *draft, esk_error *error) {
     esk_mesh_options options = *draft->order->options->mesh;
     options.max_error = ldexp(options.max_error, chunk->key.level);
     esk_mesh *ground, *water = NULL;
-    ESK_TRY(esk_triangulate_heights(&heights, &options, draft->arena.memory, &ground, error));
+    ESK_TRY(esk_triangulate_heights(&heights, &options, (esk_progress){0}, draft->arena.memory, &ground, error));
     chunk->mesh = ground;
     if (chunk->water)
         ESK_TRY(esk_triangulate_water(&heights, chunk->water, &options, draft->arena.memory, &water, error));

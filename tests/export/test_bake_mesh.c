@@ -74,10 +74,29 @@ TEST(so_does_one_that_is_cancelled_at_its_nth_report) {
     esk_world_destroy(world);
 }
 
+static int count_reports(const esk_world *world, size_t budget) {
+    listener host = {.patience = 1000};
+    esk_grid window = ESK_GRID_DEFAULT;
+    window.nx = window.ny = 160, window.progress = (esk_progress){listen_for_a_while, &host};
+    esk_bake_request request = ESK_BAKE_REQUEST_DEFAULT;
+    request.outputs = &(esk_output){.path = "a.stl"}, request.output_count = 1, request.mesh.max_triangles = budget;
+    assert_int_equal(esk_bake_meshes(world, &window, &request, NULL), ESK_OK);
+    return 1000 - host.patience;
+}
+
+TEST(the_host_is_asked_while_a_large_budget_is_spent) {
+    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
+    options.threads = 1;
+    esk_world *world = make_world(recipe, &options);
+    assert_true(count_reports(world, 40000) >= count_reports(world, 2) + 4);
+    esk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_mesh_that_is_refused_its_nth_allocation_leaks_nothing_and_changes_no_file),
         FOLDER_TEST(so_does_one_that_is_cancelled_at_its_nth_report),
+        FOLDER_TEST(the_host_is_asked_while_a_large_budget_is_spent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
