@@ -58,7 +58,7 @@ class Numbers(TargetCase):
             self.assertTrue((self.folder / "out" / picture.find(tag).text).is_file())
 
 
-class Folders(TargetCase):
+class Strays(TargetCase):
     def last_note(self, *words):
         self.esker("bake", "-e", WOODED, "--for", "unity", "--size", "33", "--step", "1", "-o", "out", *words)
         return (self.folder / "out/import.txt").read_text().splitlines()[-1]
