@@ -270,6 +270,8 @@ static esk_status add_river_course(const esk_call *call, esk_value *course) {
     if ((given[RIVER_FROM].type != ESK_VALUE_ABSENT) == is_drawn ||
         (given[RIVER_TO].type != ESK_VALUE_ABSENT) == is_drawn)
         return ESK_REFUSE(call, call->span, "river needs either 'from' and 'to', or a line to go 'along'");
+    if (is_drawn && given[RIVER_STRAY].type != ESK_VALUE_ABSENT)
+        return ESK_REFUSE(call, given[RIVER_STRAY].span, "a river that goes 'along' a line cannot 'stray' from it");
     river_settings *river;
     ESK_TAKE(river, 1, call->graph->arena, call->error);
     river->attributes[0] = given[RIVER_WIDTH].number;

@@ -232,6 +232,7 @@ TEST(mistakes_are_named) {
     assert_refused("stamp(0, box(9), 1, 1)", ESK_ERROR_RECIPE, "needs points");
     assert_refused("river(x, from: [0, 0])", ESK_ERROR_RECIPE, "either 'from' and 'to'");
     assert_refused("river(x, along: box(9))", ESK_ERROR_RECIPE, "lines that were drawn");
+    assert_refused("river(x, along: line([[0, 0], [9, 9]]), stray: 5)", ESK_ERROR_RECIPE, "cannot 'stray'");
 }
 
 TEST(running_out_of_memory_is_reported_and_leaks_nothing) {
