@@ -1,5 +1,6 @@
 #include "formats/sprites.h"
 
+#include "base/blends.h"
 #include "base/hash.h"
 #include "formats/stamps.h"
 #include "scene/palette.h"
@@ -50,10 +51,6 @@ double esk_motif_density(esk_motif motif) {
     return esk_stamps_of(motif)->density;
 }
 
-static double ease(double share) {
-    return share * share * (3 - 2 * share);
-}
-
 static double blend_corners(const double corners[4], double east, double south) {
     const double top = corners[0] + (corners[1] - corners[0]) * east;
     return top + (corners[2] + (corners[3] - corners[2]) * east - top) * south;
@@ -67,7 +64,7 @@ static double tile_noise(uint64_t key, int cells, double east, double south) {
         const int place = (j + n / 2) % cells * cells + (i + n % 2) % cells;
         corners[n] = 2 * esk_unit_interval(esk_draw(key, (uint64_t)place)) - 1;
     }
-    return blend_corners(corners, ease(east * cells - i), ease(south * cells - j));
+    return blend_corners(corners, esk_ease(east * cells - i), esk_ease(south * cells - j));
 }
 
 /// Positive within the shape, and about 0.08 more with each pixel from its edge.
@@ -75,7 +72,7 @@ static double depth_in_shape(int shape, int variant, int x, int y) {
     const double east = (x + 0.5) / ESK_SPRITE_SIDE, south = (y + 0.5) / ESK_SPRITE_SIDE;
     const double corners[] = {shape & 1, shape >> 1 & 1, shape >> 2 & 1, shape >> 3};
     const double inwardness = 16 * east * (1 - east) * south * (1 - south);
-    return blend_corners(corners, (east + ease(east)) / 2, (south + ease(south)) / 2) - 0.5 +
+    return blend_corners(corners, (east + esk_ease(east)) / 2, (south + esk_ease(south)) / 2) - 0.5 +
            SHARED_WANDER * tile_noise(0, 4, east, south) +
            VARIANT_WANDER * inwardness * tile_noise((uint64_t)variant + 1, 3, east, south);
 }

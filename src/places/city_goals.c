@@ -4,6 +4,8 @@
 // blend by adding (Chen and others, "Interactive procedural street modeling", 2008, does the like with tensors).
 #include "places/city_plan.h"
 
+#include "base/blends.h"
+
 /// Water that is further than this many metres counts as no further.
 #define FURTHEST_SHORE 400
 
@@ -20,8 +22,7 @@ enum { NOISE_OF_OUTLINE, NOISE_OF_WORKS, NOISE_OF_LANES, NOISE_OF_WINDING = NOIS
 
 /// 0 up to `low`, and 1 from `high`.
 static double city_ramp(double value, double low, double high) {
-    const double t = esk_clamp((value - low) / (high - low), 0, 1);
-    return t * t * (3 - 2 * t);
+    return esk_ease(esk_clamp((value - low) / (high - low), 0, 1));
 }
 
 /// Value noise, from -1 to 1.

@@ -3,6 +3,7 @@
 // easel's, so the parts of a picture join to the bit.
 #include "scene/artwork.h"
 
+#include "base/blends.h"
 #include "base/hash.h"
 #include "base/maths.h"
 #include "scene/palette.h"
@@ -80,7 +81,7 @@ static void cover_segment(const mark_patch *patch, const esk_pen *pen, esk_xy a,
             const double along = esk_clamp((x * dx + y * dy) * per_squared_length, 0, 1);
             const double off_x = x - along * dx, off_y = y - along * dy;
             double share = esk_clamp((reach - sqrt(off_x * off_x + off_y * off_y)) * sharpness, 0, 1);
-            share = pen->blur > 0 ? share * share * (3 - 2 * share) : share;
+            share = pen->blur > 0 ? esk_ease(share) : share;
             cover[column] = ESK_MAX(cover[column], (int32_t)(share * FULL_COVER));
         }
     }
@@ -95,7 +96,7 @@ static float mottle_at(double x, double y, double grain) {
     double sum = 0, weight = 1;
     for (int octave = 0; octave < MOTTLE_OCTAVES && grain >= 1; octave++) {
         const double u = floor(x / grain), v = floor(y / grain), s = x / grain - u, t = y / grain - v;
-        const double across = s * s * (3 - 2 * s), down = t * t * (3 - 2 * t);
+        const double across = esk_ease(s), down = esk_ease(t);
         const int64_t i = (int64_t)u, j = (int64_t)v;
         const double upper = blot_at(i, j, octave) * (1 - across) + blot_at(i + 1, j, octave) * across;
         const double lower = blot_at(i, j + 1, octave) * (1 - across) + blot_at(i + 1, j + 1, octave) * across;

@@ -1,6 +1,7 @@
 // What each kind of edit does to a value, and applying a list's to grids, points and bounds.
 #include "world/edit_list.h"
 
+#include "base/blends.h"
 #include "base/maths.h"
 #include "base/progress.h"
 
@@ -124,7 +125,7 @@ static double brush_value(const esk_stroke *stroke, double distance, double alon
     if (distance > edit->radius)
         return value;
     const double fade = edit->radius * edit->softness, inside = edit->radius - distance;
-    const double t = inside < fade ? inside / fade : 1, weight = t * t * (3 - 2 * t);
+    const double t = inside < fade ? inside / fade : 1, weight = esk_ease(t);
     switch (edit->kind) {
     case ESK_EDIT_RAISE: return value + edit->amount * weight;
     case ESK_EDIT_DIG: return value - edit->amount * weight;
