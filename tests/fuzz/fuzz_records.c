@@ -11,10 +11,7 @@
 #include "world/finest_step.h"
 #include "world/pieces.h"
 
-#include <esker/batch.h>
-#include <esker/esker.h>
-#include <esker/files.h>
-#include <esker/tiles.h>
+#include <esker/io.h>
 
 #include <math.h>
 #include <string.h>
