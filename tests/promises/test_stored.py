@@ -4,6 +4,7 @@ tests/scene/test_records.c does the same for edits and chunks, and the pin scene
 """
 
 import json
+import os
 import shutil
 import sys
 import unittest
@@ -54,6 +55,9 @@ class Stored(Case):
         self.assert_same("again.esk", "liked.esk")
 
     def test_a_batch_goes_on_from_its_journal(self):
+        """The journal knows its files by when they were written, which git does not keep."""
+        for name, time in json.loads((self.folder / "batch_times.json").read_text()).items():
+            os.utime(self.folder / name, ns=(time, time))
         report = self.json("bake", "isles.esk", "--seed", "1..3", "--size", "3", "-o", "batch/{seed}.npy")["batch"]
         self.assertEqual((report["kept"], report["baked"]), (2, 1))
 
