@@ -143,9 +143,9 @@ stage_ports() {
 # Several stages end in one long test, so two lists of them run side by side. Those that share a build are in one.
 run_all_stages() {
     local log=$builds/second.log status=0 second
-    run_stages slow thread debug avx512 >"$log" 2>&1 &
+    run_stages slow thread debug avx512 ports >"$log" 2>&1 &
     second=$!
-    run_stages fuzz address ports &
+    run_stages fuzz address &
     wait $! || status=1
     wait $second || status=1
     cat "$log"
