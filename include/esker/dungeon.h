@@ -67,16 +67,17 @@ typedef struct esk_dungeon_options {
 
     double openness; ///< For caves, the share of cells that begin open: 0.45 gives warrens, and 0.6 one great hall.
     const esk_allocator *allocator; ///< NULL for malloc.
+    esk_progress progress;
 } esk_dungeon_options;
 
 // clang-format off
-#define ESK_DUNGEON_OPTIONS_DEFAULT {sizeof(esk_dungeon_options), 0, ESK_DUNGEON_ROOMS, 79, 45, 4, 11, 0, 0.15, 0.7, 0.5, NULL}
+#define ESK_DUNGEON_OPTIONS_DEFAULT {sizeof(esk_dungeon_options), 0, ESK_DUNGEON_ROOMS, 79, 45, 4, 11, 0, 0.15, 0.7, 0.5, NULL, {NULL, NULL}}
 // clang-format on
 
 /// Only esk_dungeon_create makes one. Every cell that is not a wall can be reached from every other, by steps to the
 /// north, south, east and west.
 typedef struct esk_dungeon {
-    const esk_dungeon_options *options; ///< Those that made it, but with no allocator.
+    const esk_dungeon_options *options; ///< Those that made it, but with no allocator or progress.
     esk_floor_plan plan;                ///< A game may change its cells.
     const esk_room *rooms;
     size_t room_count;

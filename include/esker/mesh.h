@@ -56,11 +56,12 @@ typedef struct esk_mesh_options {
     /// side join without a crack, whatever their methods and budgets. Turn it off for a lone mesh on a budget.
     bool matches_edges;
     const esk_allocator *allocator; ///< NULL for malloc and free. A mesh of a world uses the world's.
+    esk_progress progress;          ///< A mesh of a world uses its grid's instead, and a chunk none.
 } esk_mesh_options;
 
 // clang-format off
 #define ESK_HEIGHT_GRID_DEFAULT {sizeof(esk_height_grid), NULL, 0, 0, 0, 1.0, {0.0, 0.0}, false}
-#define ESK_MESH_OPTIONS_DEFAULT {sizeof(esk_mesh_options), ESK_MESH_FAST, 0.5, 0, true, NULL}
+#define ESK_MESH_OPTIONS_DEFAULT {sizeof(esk_mesh_options), ESK_MESH_FAST, 0.5, 0, true, NULL, {NULL, NULL}}
 // clang-format on
 
 // In the calls below `options` may be NULL, and on failure `*mesh` is. A height that is not finite is an error.

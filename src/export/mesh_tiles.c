@@ -135,10 +135,10 @@ static esk_status mesh_tile_part(mesh_tiler *tiler, const esk_height_grid *heigh
     esk_mesh_options options = tiler->options;
     options.max_error = fmax(options.max_error, tiler->bake->report->max_error); // What a budget came to.
     esk_stage meshing = {progress, 0, 0.5}, coloring = {progress, 0.5, 1};
+    options.progress = esk_stage_progress(&meshing);
     esk_mesh *mesh;
     ESK_TRY(water ? esk_triangulate_water(heights, water, &options, tiler->arena.memory, &mesh, tiler->bake->out.error)
-                  : esk_triangulate_heights(heights, &options, esk_stage_progress(&meshing), tiler->arena.memory, &mesh,
-                                            tiler->bake->out.error));
+                  : esk_triangulate_heights(heights, &options, tiler->arena.memory, &mesh, tiler->bake->out.error));
     const esk_status status =
         write_tile_part(tiler, mesh, water ? ESK_PART_WATER : ESK_PART_GROUND, esk_stage_progress(&coloring));
     esk_mesh_destroy(mesh);

@@ -311,8 +311,10 @@ esk_status esk_greedy_mesh(esk_greedy *greedy, const esk_spot *corners, int corn
     ESK_TRY(begin_greedy_part(greedy, corners, (uint32_t)corner_count));
     const size_t budget = greedy->max_triangles ? greedy->max_triangles : SIZE_MAX;
     for (size_t turn = 1; greedy->queue.count > 0 && greedy->faces.count + 2 <= budget; turn++) {
-        if (turn % GREEDY_TURNS_TO_A_REPORT == 0)
-            ESK_TRY(esk_tell_progress(greedy->progress, (double)greedy->faces.count / (double)budget, greedy->error));
+        if (turn % GREEDY_TURNS_TO_A_REPORT == 0) {
+            const double done = greedy->max_triangles ? (double)greedy->faces.count / (double)budget : 0;
+            ESK_TRY(esk_tell_progress(greedy->progress, done, greedy->error));
+        }
         const uint64_t entry = take_from_queue(greedy);
         if (entry == queue_entry(greedy, (uint32_t)entry))
             ESK_TRY(refine_face(greedy, (uint32_t)entry));

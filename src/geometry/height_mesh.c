@@ -19,17 +19,25 @@ static void place_ground_vertex(const esk_samples *samples, esk_spot spot, esk_m
     mesh->positions[3 * index + 2] = *here;
 }
 
-static esk_status mesh_every_cell(const esk_samples *samples, esk_memory *memory, esk_mesh **mesh, esk_error *error) {
+static esk_status mesh_every_cell(const esk_samples *samples, esk_progress progress, esk_memory *memory,
+                                  esk_mesh **mesh, esk_error *error) {
     const uint32_t columns = (uint32_t)samples->east + 1, rows = (uint32_t)samples->north + 1;
     ESK_TRY(esk_mesh_create(memory, (size_t)columns * rows, (size_t)2 * (columns - 1) * (rows - 1), mesh, error));
     uint32_t *index = (*mesh)->indices, vertex = 0;
-    for (int y = 0; y <= samples->north; y++)
+    for (int y = 0; y <= samples->north; y++) {
+        const esk_status status = esk_tell_progress(progress, (double)y / rows, error);
+        if (status != ESK_OK) {
+            esk_mesh_destroy(*mesh);
+            *mesh = NULL;
+            return status;
+        }
         for (int x = 0; x <= samples->east; x++, vertex++) {
             place_ground_vertex(samples, (esk_spot){x, y}, *mesh, vertex);
             const uint32_t corners[4] = {vertex, vertex + 1, vertex + columns, vertex + columns + 1};
             for (int k = 0; k < 6 && x < samples->east && y < samples->north; k++)
                 *index++ = corners[esk_ground_triangles[k / 3][k % 3]];
         }
+    }
     return ESK_OK;
 }
 
@@ -68,11 +76,11 @@ static esk_status number_vertices(const esk_samples *samples, const esk_mesh *sp
     return ESK_OK;
 }
 
-static esk_status pick_triangles(const esk_samples *samples, const esk_mesh_options *options, esk_progress progress,
-                                 esk_arena *arena, esk_mesh_builder *spots, esk_error *error) {
+static esk_status pick_triangles(const esk_samples *samples, const esk_mesh_options *options, esk_arena *arena,
+                                 esk_mesh_builder *spots, esk_error *error) {
     const bool is_fast = options->method == ESK_MESH_FAST && options->max_triangles == 0;
     esk_greedy greedy = {samples,        options->max_error, options->max_triangles,
-                         .arena = arena, .error = error,     .progress = progress};
+                         .arena = arena, .error = error,     .progress = options->progress};
     esk_spot_set on_sides;
     if (is_fast || options->matches_edges) {
         ESK_TRY(esk_spot_set_init(&on_sides, samples, arena, error));
@@ -81,18 +89,18 @@ static esk_status pick_triangles(const esk_samples *samples, const esk_mesh_opti
     }
     spots->mesh.max_error = options->max_error;
     if (is_fast)
-        return esk_hierarchy_mesh(samples, options->max_error, &on_sides, arena, spots, error);
+        return esk_hierarchy_mesh(samples, options->max_error, &on_sides, options->progress, arena, spots, error);
     const esk_spot corners[] = {{0, 0}, {samples->east, 0}, {samples->east, samples->north}, {0, samples->north}};
     ESK_TRY(esk_greedy_mesh(&greedy, corners, 4, spots));
     spots->mesh.max_error = greedy.reached;
     return ESK_OK;
 }
 
-static esk_status mesh_picked_samples(const esk_samples *samples, const esk_mesh_options *options,
-                                      esk_progress progress, esk_memory *memory, esk_mesh **mesh, esk_error *error) {
+static esk_status mesh_picked_samples(const esk_samples *samples, const esk_mesh_options *options, esk_memory *memory,
+                                      esk_mesh **mesh, esk_error *error) {
     esk_arena arena = {.memory = memory};
     esk_mesh_builder spots = {.memory = memory};
-    esk_status status = pick_triangles(samples, options, progress, &arena, &spots, error);
+    esk_status status = pick_triangles(samples, options, &arena, &spots, error);
     esk_arena_clear(&arena);
     if (status == ESK_OK)
         status = number_vertices(samples, &spots.mesh, &arena, mesh, error);
@@ -103,16 +111,16 @@ static esk_status mesh_picked_samples(const esk_samples *samples, const esk_mesh
     return status;
 }
 
-esk_status esk_triangulate_heights(const esk_height_grid *heights, const esk_mesh_options *options,
-                                   esk_progress progress, esk_memory *memory, esk_mesh **mesh, esk_error *error) {
+esk_status esk_triangulate_heights(const esk_height_grid *heights, const esk_mesh_options *options, esk_memory *memory,
+                                   esk_mesh **mesh, esk_error *error) {
     *mesh = NULL;
     esk_samples samples;
     ESK_TRY(esk_view_samples(heights, heights->values, "height", options, &samples, error));
     const size_t every = 2 * (size_t)samples.east * (size_t)samples.north;
     if (options->max_error == 0 && (options->max_triangles == 0 || options->max_triangles >= every))
-        ESK_TRY(mesh_every_cell(&samples, memory, mesh, error));
+        ESK_TRY(mesh_every_cell(&samples, options->progress, memory, mesh, error));
     else
-        ESK_TRY(mesh_picked_samples(&samples, options, progress, memory, mesh, error));
+        ESK_TRY(mesh_picked_samples(&samples, options, memory, mesh, error));
     (*mesh)->origin[0] = heights->origin[0], (*mesh)->origin[1] = heights->origin[1];
     return ESK_OK;
 }

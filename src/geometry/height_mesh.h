@@ -7,9 +7,9 @@
 #include "base/progress.h"
 #include "geometry/mesh.h"
 
-/// As esk_mesh_heights. The greedy method, which can take long, tells `progress`.
-esk_status esk_triangulate_heights(const esk_height_grid *heights, const esk_mesh_options *options,
-                                   esk_progress progress, esk_memory *memory, esk_mesh **mesh, esk_error *error);
+/// As esk_mesh_heights.
+esk_status esk_triangulate_heights(const esk_height_grid *heights, const esk_mesh_options *options, esk_memory *memory,
+                                   esk_mesh **mesh, esk_error *error);
 
 /// As esk_mesh_water.
 esk_status esk_triangulate_water(const esk_height_grid *heights, const float *water, const esk_mesh_options *options,

@@ -8,6 +8,8 @@
 /// A strip narrower than this many cells takes a block more, since it would be all slivers.
 #define NARROWEST_STRIP 8
 
+#define VERTICES_TO_A_REPORT 16384
+
 typedef struct hierarchy {
     const esk_samples *samples;
     double tolerance;
@@ -88,7 +90,9 @@ static esk_status judge_right_triangle(hierarchy *tree, right_triangle t) {
 
 /// Judges the four triangles around each new vertex, until there is none.
 static esk_status judge_fresh_triangles(hierarchy *tree) {
-    while (tree->fresh.count > 0) {
+    for (size_t turn = 0; tree->fresh.count > 0; turn++) {
+        if (turn % VERTICES_TO_A_REPORT == 0)
+            ESK_TRY(esk_tell_progress(tree->greedy.progress, 0, tree->greedy.error));
         const esk_spot apex = esk_unpack_spot(tree->fresh.items[--tree->fresh.count]);
         esk_spot leg = half_hypotenuse(apex);
         if ((leg.x ^ leg.y) & 1) // They are halves of cells.
@@ -178,13 +182,14 @@ static int cells_in_blocks(int cells) {
 }
 
 esk_status esk_hierarchy_mesh(const esk_samples *samples, double tolerance, const esk_spot_set *on_sides,
-                              esk_arena *arena, esk_mesh_builder *triangles, esk_error *error) {
+                              esk_progress progress, esk_arena *arena, esk_mesh_builder *triangles, esk_error *error) {
     const esk_spot corner = {samples->east, samples->north};
     hierarchy tree = {
         .samples = samples,
         .tolerance = tolerance,
         .end = {cells_in_blocks(corner.x), cells_in_blocks(corner.y)},
-        .greedy = {samples, tolerance, .on_sides = on_sides, .within = &tree.split, .arena = arena, .error = error},
+        .greedy = {samples, tolerance, .on_sides = on_sides, .within = &tree.split, .arena = arena, .error = error,
+                   .progress = progress},
         .triangles = triangles,
     };
     if (tree.end.x <= 0 || tree.end.y <= 0)

@@ -7,11 +7,13 @@
 #ifndef ESK_GEOMETRY_HIERARCHY_H
 #define ESK_GEOMETRY_HIERARCHY_H
 
+#include "base/progress.h"
 #include "geometry/mesh.h"
 #include "geometry/samples.h"
 
-/// Adds triangles to `triangles`, with packed spots for indices. `on_sides` is from esk_keep_sides.
+/// Adds triangles to `triangles`, with packed spots for indices. `on_sides` is from esk_keep_sides. How much is left
+/// to do is never known, so `progress` is told only 0.
 esk_status esk_hierarchy_mesh(const esk_samples *samples, double tolerance, const esk_spot_set *on_sides,
-                              esk_arena *arena, esk_mesh_builder *triangles, esk_error *error);
+                              esk_progress progress, esk_arena *arena, esk_mesh_builder *triangles, esk_error *error);
 
 #endif

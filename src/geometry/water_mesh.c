@@ -37,6 +37,7 @@ typedef struct water_mesher {
     ESK_ARRAY(water_square) squares;
     esk_mesh_builder builder;
     esk_arena arena;
+    esk_progress progress;
     esk_error *error;
 } water_mesher;
 
@@ -168,6 +169,7 @@ static esk_status cover_mixed_cells(water_mesher *mesher) {
     const size_t row_slots = ((size_t)mesher->ground.east + 1) * WATER_WAYS;
     memset(mesher->at_shore, 0xff, row_slots * sizeof *mesher->at_shore);
     for (int y = 0; y < mesher->ground.north; y++) {
+        ESK_TRY(esk_tell_progress(mesher->progress, (double)y / mesher->ground.north, mesher->error));
         memset(&mesher->at_shore[(size_t)(~y & 1) * row_slots], 0xff, row_slots * sizeof *mesher->at_shore);
         for (int x = 0; x < mesher->ground.east; x++) {
             if (wetness_of_cell(mesher, (esk_spot){x, y}) != CELL_MIXED)
@@ -267,6 +269,7 @@ esk_status esk_triangulate_water(const esk_height_grid *heights, const float *wa
         .tuck = options->max_error,
         .builder = {.memory = memory, .mesh.origin = {heights->origin[0], heights->origin[1]}},
         .arena = {.memory = memory},
+        .progress = options->progress,
         .error = error,
     };
     ESK_TRY(esk_view_samples(heights, heights->values, "height", options, &mesher.ground, error));

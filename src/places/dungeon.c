@@ -103,6 +103,7 @@ static esk_status dig_in_style(esk_dig *dig, esk_arena *arena, esk_dungeon *dung
         ESK_TRY(esk_grow_caves(dig));
     } else {
         ESK_TRY(dig->options->style == ESK_DUNGEON_ROOMS ? esk_strew_rooms(dig) : esk_partition_rooms(dig));
+        ESK_TRY(esk_tell_digging(dig, 0.5));
         ESK_TRY(esk_dig_tunnels(dig));
         dungeon->room_count = dig->rooms.count;
         dungeon->rooms = esk_arena_copy(arena, dig->rooms.items, dig->rooms.count * sizeof(esk_room), dig->error);
@@ -110,8 +111,9 @@ static esk_status dig_in_style(esk_dig *dig, esk_arena *arena, esk_dungeon *dung
             return ESK_ERROR_MEMORY;
     }
     dungeon->plan = (esk_floor_plan){dig->width, dig->height, dig->cells};
+    ESK_TRY(esk_tell_digging(dig, 0.8));
     place_dungeon_ends(dig, dungeon);
-    return ESK_OK;
+    return esk_tell_digging(dig, 1);
 }
 
 esk_status esk_dig_dungeon(const esk_dungeon_options *options, esk_arena *arena, esk_dungeon *dungeon,
@@ -119,7 +121,7 @@ esk_status esk_dig_dungeon(const esk_dungeon_options *options, esk_arena *arena,
     esk_dungeon_options *kept = esk_arena_copy(arena, options, sizeof *options, error);
     if (!kept)
         return ESK_ERROR_MEMORY;
-    kept->size = sizeof *kept, kept->allocator = NULL;
+    kept->size = sizeof *kept, kept->allocator = NULL, kept->progress = (esk_progress){0};
     *dungeon = (esk_dungeon){.options = kept};
     esk_arena scratch = {.memory = arena->memory};
     esk_dig dig = {.options = options,

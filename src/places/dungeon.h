@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/dice.h"
+#include "base/progress.h"
 #include "base/sets.h"
 
 #include <esker/dungeon.h>
@@ -22,6 +23,11 @@ typedef struct esk_dig {
     esk_arena *scratch;
     esk_error *error;
 } esk_dig;
+
+/// Tells the host what share of the digging is done, and fails if it cancels.
+static inline esk_status esk_tell_digging(const esk_dig *dig, double done) {
+    return esk_tell_progress(dig->options->progress, done, dig->error);
+}
 
 /// Makes each of `count` owners a set by itself.
 esk_status esk_part_owners(esk_dig *dig, size_t count);

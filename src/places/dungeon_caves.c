@@ -121,7 +121,9 @@ esk_status esk_grow_caves(esk_dig *dig) {
             row[x] = y == 0 || y == height - 1 ? EDGE_CELL : UNCLAIMED_CELL;
         row[0] = row[width - 1] = EDGE_CELL;
     }
+    ESK_TRY(esk_tell_digging(dig, 0.1));
     const int32_t pockets = claim_pockets(dig);
+    ESK_TRY(esk_tell_digging(dig, 0.4));
     ESK_TRY(esk_part_owners(dig, (size_t)pockets));
     memset(spare, 0, count);
     join_pockets(dig, spare, pockets);

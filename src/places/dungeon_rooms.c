@@ -9,6 +9,8 @@
 /// How many rooms are thrown for each that would fit if they were packed.
 #define THROWS_A_ROOM 10
 
+#define THROWS_TO_A_REPORT 65536
+
 /// The chance that a partition's room draws back from the sides of its part.
 #define SHRINKING_CHANCE 0.55
 
@@ -46,6 +48,8 @@ esk_status esk_strew_rooms(esk_dig *dig) {
     const size_t packed = (size_t)(dig->width * dig->height / usual_area) + 1;
     const size_t throws = THROWS_A_ROOM * packed * (dig->options->room_limit > 0 ? 8 : 1);
     for (size_t n = 0; n < throws && dig->rooms.count < wanted; n++) {
+        if (n % THROWS_TO_A_REPORT == 0)
+            ESK_TRY(esk_tell_digging(dig, 0.5 * (double)n / (double)throws));
         esk_room room;
         room.width = esk_roll_whole(&dig->dice, least, widest);
         room.height = esk_roll_whole(&dig->dice, least, tallest);

@@ -178,6 +178,7 @@ esk_status esk_dig_tunnels(esk_dig *dig) {
     room_pair *pairs;
     size_t count, spare = 0;
     ESK_TRY(list_room_pairs(dig, &pairs, &count));
+    ESK_TRY(esk_tell_digging(dig, 0.65));
     ESK_TRY(esk_part_owners(dig, dig->rooms.count));
     for (size_t n = 0; n < count; n++)
         if (esk_leader_of(dig->leaders, pairs[n].rooms[0]) == esk_leader_of(dig->leaders, pairs[n].rooms[1]))

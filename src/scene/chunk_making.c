@@ -33,6 +33,7 @@ static esk_status keep_mesh_options(esk_chunk_options *options, esk_arena *arena
     ESK_TAKE(kept, 1, arena, error);
     *kept = (esk_mesh_options)ESK_MESH_OPTIONS_DEFAULT;
     ESK_TRY(esk_read_sized(options->mesh, kept, sizeof *kept, "esk_mesh_options", error));
+    kept->progress = (esk_progress){0};
     options->mesh = kept;
     return esk_check_mesh_request(options->cells + 1, options->cells + 1, kept, error);
 }
@@ -221,7 +222,7 @@ static esk_status mesh_draft(chunk_draft *draft, esk_error *error) {
     esk_mesh_options options = *draft->order->options->mesh;
     options.max_error = ldexp(options.max_error, chunk->key.level);
     esk_mesh *ground, *water = NULL;
-    ESK_TRY(esk_triangulate_heights(&heights, &options, (esk_progress){0}, draft->arena.memory, &ground, error));
+    ESK_TRY(esk_triangulate_heights(&heights, &options, draft->arena.memory, &ground, error));
     chunk->mesh = ground;
     if (chunk->water)
         ESK_TRY(esk_triangulate_water(&heights, chunk->water, &options, draft->arena.memory, &water, error));

@@ -17,11 +17,10 @@ static esk_status read_mesh_options(const esk_mesh_options *given, esk_mesh_opti
 
 /// The ground, or with `water` its surface.
 static esk_status mesh_surface(const esk_height_grid *heights, const float *const *water,
-                               const esk_mesh_options *options, esk_progress progress, esk_memory *memory,
-                               esk_mesh **mesh, esk_error *error) {
+                               const esk_mesh_options *options, esk_memory *memory, esk_mesh **mesh, esk_error *error) {
     const esk_float_mode mode = esk_float_mode_enter();
     const esk_status status = water ? esk_triangulate_water(heights, *water, options, memory, mesh, error)
-                                    : esk_triangulate_heights(heights, options, progress, memory, mesh, error);
+                                    : esk_triangulate_heights(heights, options, memory, mesh, error);
     esk_float_mode_leave(mode);
     return status;
 }
@@ -35,7 +34,7 @@ static esk_status mesh_given_surface(const esk_height_grid *given, const float *
     ESK_TRY(esk_check_allocator(options.allocator, error));
     esk_memory memory;
     esk_memory_init(&memory, options.allocator, 0);
-    ESK_TRY(mesh_surface(&heights, water, &options, (esk_progress){0}, &memory, mesh, error));
+    ESK_TRY(mesh_surface(&heights, water, &options, &memory, mesh, error));
     esk_mesh_detach(*mesh);
     return ESK_OK;
 }
@@ -77,8 +76,8 @@ static esk_status mesh_window(const esk_world *world, const char *layer, bool is
     if (status == ESK_OK) {
         const float *water = is_water ? heights.values + count : NULL;
         esk_stage sampled = {window.progress, 1, 1};
-        status = mesh_surface(&heights, is_water ? &water : NULL, &options, esk_stage_progress(&sampled), memory, mesh,
-                              error);
+        options.progress = esk_stage_progress(&sampled);
+        status = mesh_surface(&heights, is_water ? &water : NULL, &options, memory, mesh, error);
     }
     esk_release(memory, values);
     return status;

@@ -72,10 +72,10 @@ static esk_status settle_dungeon(const dungeon_search *search, const esk_candida
 
 static esk_status judge_dungeon(const void *subject, esk_candidate *candidate, int rung, esk_progress pulse,
                                 esk_error *error) {
-    (void)pulse;
     const dungeon_search *search = subject;
     esk_dungeon_options options;
     ESK_TRY(settle_dungeon(search, candidate, &options, error));
+    options.progress = pulse;
     esk_dungeon *dungeon;
     esk_status status = esk_dungeon_create(&options, &dungeon, error);
     ESK_TRY(status == ESK_ERROR_ARGUMENT || status == ESK_ERROR_LIMIT ? ESK_ERROR_RECIPE : status);
@@ -97,7 +97,7 @@ static esk_status note_found_dungeon(const void *subject, const esk_candidate *c
     esk_dungeon_options *options;
     ESK_TAKE(options, 1, arena, error);
     ESK_TRY(settle_dungeon(subject, candidate, options, error));
-    options->allocator = NULL;
+    options->allocator = NULL, options->progress = (esk_progress){0};
     finding->dungeon = options;
     return ESK_OK;
 }

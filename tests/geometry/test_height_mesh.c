@@ -291,6 +291,33 @@ TEST(any_allocation_may_fail_and_nothing_leaks) {
     esk_world_destroy(world);
 }
 
+static bool refuse_to_go_on(void *user, double done) {
+    (void)user;
+    assert_true(done >= 0 && done <= 1);
+    return false;
+}
+
+TEST(each_mesher_can_be_cancelled_and_nothing_leaks) {
+    esk_world *world = make_world(lands[0], NULL);
+    const esk_grid grid = grid_at(0, 0, 193, 193);
+    float *values = sample_grid(world, "height", &grid);
+    const esk_height_grid heights = {sizeof heights, values, 193, 193, 0, 2, {0, 0}, false};
+    for (int kind = 0; kind < 4; kind++) {
+        test_allocator counts = {0};
+        const esk_allocator allocator = counting_allocator(&counts);
+        esk_mesh_options options = options_of(methods[kind % 2], kind == 2 ? 0 : 0.001);
+        options.allocator = &allocator, options.progress.report = refuse_to_go_on;
+        esk_mesh *mesh;
+        assert_int_equal(kind < 3 ? esk_mesh_heights(&heights, &options, &mesh, NULL)
+                                  : esk_mesh_water(&heights, values, &options, &mesh, NULL),
+                         ESK_ERROR_CANCELLED);
+        assert_null(mesh);
+        assert_int_equal(counts.bytes_held, 0);
+    }
+    free(values);
+    esk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_sample_is_further_from_the_mesh_than_the_error_at_any_size),
@@ -302,6 +329,7 @@ int main(void) {
         cmocka_unit_test(normals_are_those_of_the_slope_even_with_no_margin),
         cmocka_unit_test(a_wrong_call_is_refused_by_its_cause),
         cmocka_unit_test(any_allocation_may_fail_and_nothing_leaks),
+        cmocka_unit_test(each_mesher_can_be_cancelled_and_nothing_leaks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -173,6 +173,26 @@ TEST(impossible_requests_are_refused_by_name) {
     assert_refused("dungeon(0, size: 4km)", ESK_ERROR_RECIPE, "limit of 1000");
 }
 
+static bool dig_until(void *share, double done) {
+    return done < *(double *)share;
+}
+
+TEST(digging_can_be_cancelled_early_or_late_and_nothing_leaks) {
+    for (int n = 0; n < 9; n++) {
+        test_allocator counts = {0};
+        const esk_allocator allocator = counting_allocator(&counts);
+        double share = (const double[]){0, 0.6, 2}[n / 3];
+        esk_dungeon_options options = ESK_DUNGEON_OPTIONS_DEFAULT;
+        options.style = (esk_dungeon_style)(n % 3), options.allocator = &allocator;
+        options.progress = (esk_progress){dig_until, &share};
+        esk_dungeon *dungeon;
+        assert_int_equal(esk_dungeon_create(&options, &dungeon, &error), share > 1 ? ESK_OK : ESK_ERROR_CANCELLED);
+        assert_true(share > 1 ? !dungeon->options->progress.report : !dungeon);
+        esk_dungeon_destroy(dungeon);
+        assert_int_equal(counts.bytes_held, 0);
+    }
+}
+
 TEST(any_refused_allocation_is_reported_and_nothing_leaks) {
     esk_dungeon_options options = ESK_DUNGEON_OPTIONS_DEFAULT;
     for (options.style = ESK_DUNGEON_ROOMS; esk_dungeon_style_name(options.style); options.style++)
@@ -339,6 +359,7 @@ int main(void) {
         cmocka_unit_test(every_dungeon_is_walled_connected_and_as_its_figures_say),
         cmocka_unit_test(a_stated_number_of_rooms_is_met_where_there_is_space_and_loops_follow_their_chance),
         cmocka_unit_test(impossible_requests_are_refused_by_name),
+        cmocka_unit_test(digging_can_be_cancelled_early_or_late_and_nothing_leaks),
         cmocka_unit_test(any_refused_allocation_is_reported_and_nothing_leaks),
         cmocka_unit_test(sight_is_symmetric_and_never_passes_through_the_middle_of_a_wall),
         cmocka_unit_test(fog_remembers_and_a_door_hides_what_is_behind_until_it_opens),
