@@ -1,7 +1,7 @@
 #include "graph/store.h"
 
 /// Raise this when any op's tiles change their layout or their values.
-#define TILE_FORMAT_VERSION 3
+#define TILE_FORMAT_VERSION 4
 
 /// A tile is the machine's own structs, so a record is only for this release, on machines that lay those out alike.
 static esk_digest key_of_record(esk_digest key) {

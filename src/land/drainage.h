@@ -132,6 +132,11 @@ ESK_WIDE_INLINE float esk_lift_within(float lift, float room) {
     return (lift - up) + up * left / sqrtf(up * up + left * left + 1e-12f);
 }
 
+/// In metres. Width grows as the root of discharge (Leopold and Maddock, 1953), and depth more slowly.
+static inline float esk_river_half_width(float flow) {
+    return 0.0016f * sqrtf(ESK_MAX(flow, 0));
+}
+
 /// A summit's ceiling against its drawn height.
 #define ESK_HEADROOM 1.05f
 

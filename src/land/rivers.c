@@ -6,20 +6,28 @@
 #include "base/blends.h"
 #include "base/maths.h"
 
-/// Passes of straightening: of every river; then of wide ones on plains; and of all that meander, to round their bends.
-#define COMMON_PASSES 4
-#define WIDE_PASSES 4
-#define ROUNDING_PASSES 6
+#define STRAIGHTENING_PASSES 4
+#define STRAIGHTENING_RATE 0.27f
 
-/// Passes that carry a river's width up its tributaries. They reach no farther than the common ones have.
-#define FOLLOWING_PASSES COMMON_PASSES
+/// Passes that carry a river's width up its tributaries. They reach no farther than straightening has.
+#define FOLLOWING_PASSES STRAIGHTENING_PASSES
 #define FOLLOWING_RATE 0.85f
 
 #define DRIFT_STEPS 3
 
+/// In cells along either axis. Rounding may take a point a little farther.
+#define FARTHEST_DRIFT (ESK_FARTHEST_SHIFT - 0.5f)
+
+/// How many cells up and down a river its bends are rounded over: the least, and the most. Between them it is so many
+/// more for each cell of its half width, or of its room on the plain.
+#define LEAST_ROUNDING 2.3f
+#define MOST_ROUNDING 10
+#define ROUNDING_BY_WIDTH 3.5f
+#define ROUNDING_BY_ROOM 1.5f
+
 /// A surface's rivers lie within this many cells of it. Their levels are exact that far out, and their courses farther.
 #define NEAR_CELLS 14
-#define TRACED_CELLS (NEAR_CELLS + COMMON_PASSES + WIDE_PASSES + ROUNDING_PASSES + 3)
+#define TRACED_CELLS (NEAR_CELLS + STRAIGHTENING_PASSES + MOST_ROUNDING + 3)
 _Static_assert(NEAR_CELLS + 1 <= ESK_SURFACE_HALO - ESK_GROUND_MARGIN &&
                    TRACED_CELLS <= ESK_SURFACE_HALO - ESK_RIVER_MARGIN,
                "the halo must be exact");
@@ -41,9 +49,8 @@ typedef struct river_trace {
     int flowing; ///< The first nodes, which have a receiver.
 } river_trace;
 
-/// Width grows as the root of discharge (Leopold and Maddock, 1953), and depth more slowly.
 static float half_width_of(float flow, float cell) {
-    return ESK_MIN(0.0016f * sqrtf(ESK_MAX(flow, 0)), ESK_WIDEST_HALF_RIVER * cell);
+    return ESK_MIN(esk_river_half_width(flow), ESK_WIDEST_HALF_RIVER * cell);
 }
 
 float esk_river_depth(float half_width) {
@@ -86,21 +93,52 @@ static void find_rivers(river_trace *trace, int *node_in) {
     }
 }
 
-/// Draws each point towards its neighbours, at a rate of `least` or, where its plain has room, by its width in cells.
-static void straighten(const river_trace *trace, int passes, float least, float (*moves)[2]) {
-    for (int pass = 0; pass < passes; pass++) {
-        for (int r = 0; r < trace->flowing; r++) {
-            const river_node *own = &trace->nodes[r], *up = &trace->nodes[own->up], *down = &trace->nodes[own->down];
-            const float freedom = ESK_MIN(2 * own->half_width, 0.5f * own->room);
-            const float pull = up == own ? 0 : 0.3f * esk_hold(freedom, least, 1);
-            moves[r][0] = pull * ((float)(up->i + down->i - 2 * own->i) + (up->x + down->x - 2 * own->x));
-            moves[r][1] = pull * ((float)(up->j + down->j - 2 * own->j) + (up->y + down->y - 2 * own->y));
-        }
-        for (int r = 0; r < trace->flowing; r++) {
-            trace->nodes[r].x += moves[r][0];
-            trace->nodes[r].y += moves[r][1];
-        }
+static void move_nodes(const river_trace *trace, float (*moves)[2]) {
+    for (int r = 0; r < trace->flowing; r++) {
+        trace->nodes[r].x += moves[r][0];
+        trace->nodes[r].y += moves[r][1];
     }
+}
+
+/// Adds the ways from a point to two others, times `weight`. It is the same sum wherever the patch begins.
+static void pull_between(const river_node *own, const river_node *up, const river_node *down, float weight,
+                         float move[2]) {
+    move[0] += weight * ((float)(up->i + down->i - 2 * own->i) + (up->x + down->x - 2 * own->x));
+    move[1] += weight * ((float)(up->j + down->j - 2 * own->j) + (up->y + down->y - 2 * own->y));
+}
+
+/// Draws each point towards its neighbours.
+static void straighten(const river_trace *trace, float (*moves)[2]) {
+    for (int pass = 0; pass < STRAIGHTENING_PASSES; pass++) {
+        for (int r = 0; r < trace->flowing; r++) {
+            const river_node *own = &trace->nodes[r], *up = &trace->nodes[own->up];
+            moves[r][0] = moves[r][1] = 0;
+            pull_between(own, up, &trace->nodes[own->down], up == own ? 0 : STRAIGHTENING_RATE, moves[r]);
+        }
+        move_nodes(trace, moves);
+    }
+}
+
+/// Moves each point to a weighted mean of those up and down the main stem, as far as its plain has room. So no bend is
+/// much tighter than the river is wide.
+static void round_bends(const river_trace *trace, float (*moves)[2]) {
+    const river_node *nodes = trace->nodes;
+    for (int r = 0; r < trace->flowing; r++) {
+        const river_node *own = &nodes[r], *up = own, *down = own;
+        const float wanted =
+                        LEAST_ROUNDING + ESK_MIN(ROUNDING_BY_WIDTH * own->half_width, ROUNDING_BY_ROOM * own->room),
+                    reach = ESK_MIN(wanted, MOST_ROUNDING + 1);
+        float weights = 1, move[2] = {0, 0};
+        for (int k = 1; (float)k < reach && up != &nodes[up->up] && down != &nodes[down->down]; k++) {
+            const float weight = 1 - (float)(k * k) / (reach * reach);
+            up = &nodes[up->up], down = &nodes[down->down];
+            pull_between(own, up, down, weight, move);
+            weights += 2 * weight;
+        }
+        moves[r][0] = move[0] / weights;
+        moves[r][1] = move[1] / weights;
+    }
+    move_nodes(trace, moves);
 }
 
 /// A tributary has to bend with the river that it joins, or the two would cross.
@@ -144,22 +182,30 @@ static void drift(const river_trace *trace, int spacing, float distance, river_n
     }
 }
 
-/// A wider river makes longer bends, as far as its plain has room.
+static float ease_into_limit(float shift) {
+    const float share = shift / FARTHEST_DRIFT, square = share * share;
+    return shift / sqrtf(sqrtf(1 + square * square));
+}
+
+/// A wider river makes longer bends, as far as its plain has room. Each size of eddy gives way to the next.
 static void meander(const river_trace *trace) {
     for (river_node *node = trace->nodes; node < trace->nodes + trace->flowing; node++) {
         const float room = trace->patch->kind[node->cell] == ESK_GROUND_LAKE ? 0 : node->room;
         const float is_small = esk_hold(2 - 5 * node->half_width, 0, 1),
-                    is_great = esk_hold(node->half_width - 0.9f, 0, 1);
+                    is_great = esk_hold(node->half_width - 0.9f, 0, 1),
+                    is_vast = esk_hold(node->half_width - 2.5f, 0, 1);
         drift(trace, 11, ESK_MIN(room, 2.6f) * is_small, node);
         drift(trace, 21, ESK_MIN(room, 5) * (1 - is_small - is_great), node);
-        drift(trace, 47, ESK_MIN(room, 11) * is_great, node);
+        drift(trace, 47, ESK_MIN(room, 11) * (is_great - is_vast), node);
+        drift(trace, 83, ESK_MIN(room, 11) * is_vast, node);
+        node->x = ease_into_limit(node->x);
+        node->y = ease_into_limit(node->y);
     }
 }
 
-/// Eases a shift into its limit. On a grid of 1/256 cell it is exact in any surface, so neighbours agree on it.
+/// On a grid of 1/256 cell a shift is exact in any surface, so neighbours agree on it.
 static float settle_shift(float shift) {
-    const float share = shift / ESK_FARTHEST_SHIFT, square = share * share;
-    return floorf(shift / sqrtf(sqrtf(1 + square * square)) * 256 + 0.5f) / 256;
+    return floorf(esk_hold(shift, -ESK_FARTHEST_SHIFT, ESK_FARTHEST_SHIFT) * 256 + 0.5f) / 256;
 }
 
 static esk_river_point point_of(const river_trace *trace, const river_node *node, float flow) {
@@ -199,11 +245,10 @@ esk_status esk_trace_rivers(const esk_erosion *erosion, const esk_land *patch, e
     ESK_TAKE_RAW(node_in, cells, scratch, error);
     find_rivers(&trace, node_in);
     ESK_TAKE(moves, (size_t)trace.flowing, scratch, error);
-    straighten(&trace, COMMON_PASSES, 0.8f, moves);
+    straighten(&trace, moves);
     follow_stems(&trace, moves);
-    straighten(&trace, WIDE_PASSES, 0, moves);
     meander(&trace);
-    straighten(&trace, ROUNDING_PASSES, 0.3f, moves);
+    round_bends(&trace, moves);
     *rivers = (esk_stretches){0};
     ESK_TAKE(rivers->items, (size_t)trace.flowing, scratch, error);
     list_river_stretches(&trace, rivers);

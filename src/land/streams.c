@@ -11,6 +11,9 @@
 #define STEEPEST_BAY 0.25f
 #define BAY_DEPTH 0.8f
 
+/// Half the width of the widest river that a level bends, in cells.
+#define WIDEST_BENDING 0.2f
+
 /// A parent's children are numbered 0 to 3, from the south-west by rows. These two face each direction; both are the
 /// same in a diagonal one.
 static const uint8_t children_facing[ESK_NO_RECEIVER][2] = {{3, 1}, {3, 3}, {3, 2}, {2, 2},
@@ -51,8 +54,9 @@ static inline uint8_t direction_between(int from, int across, int to) {
 }
 
 /// The next child on the way from `at` to `out`: a diagonal step bends through a lower child, and freely on a plain.
+/// A river that is too wide for such a bend goes straight.
 static inline int step_towards(const esk_refinement *work, family of, int at, int out) {
-    if ((at ^ out) != 3)
+    if ((at ^ out) != 3 || esk_river_half_width(work->parent.flow[of.parent]) > WIDEST_BENDING * work->cell)
         return out;
     const int bend = lower_child(work, of, at ^ 2, at ^ 1), n = child_of(work, of, bend);
     const float direct = 0.5f * (work->lowness[child_of(work, of, at)] + work->lowness[child_of(work, of, out)]);

@@ -36,8 +36,11 @@ _Static_assert(SEA_REACH + ENDLESS_ROUNDS * (2 * ESK_TRUNK_REACH + 1) + BLUR_PAS
 #define USUAL_CONE 0.55f ///< Where a cone stands at the drawn height.
 #define MOST_UPLIFT 3.0f
 #define CATCH_UP_RATE 0.25f
-#define RESORT_DEPTH 0.6f   ///< Of a lake with no outlet, against the rise of the land around it over one cell.
-#define GUIDE_CARVING 0.45f ///< How hard a level that only guides cuts, against one that carves.
+#define STREAM_STEEPENING 1.5f ///< How much less streams cut for each unit of slope that the land has to catch up.
+#define MOST_RAISING 2.0f      ///< How far ground may end above its drawn height, against its prominence.
+#define MOST_PARTING 4.0f      ///< Likewise, the most rise from one peak to the next.
+#define RESORT_DEPTH 0.6f      ///< Of a lake with no outlet, against the rise of the land around it over one cell.
+#define GUIDE_CARVING 0.45f    ///< How hard a level that only guides cuts, against one that carves.
 
 typedef struct trunk_work {
     esk_erosion erosion;
@@ -47,6 +50,7 @@ typedef struct trunk_work {
     float *shaped;            ///< The drawn land, parted into peaks.
     float *steepness;         ///< Of the drawn land, smoothed.
     float *mean_height;       ///< Of the drawn land.
+    float *prominence;        ///< How far the drawn land stands above the lowest nearby.
     float *grain;             ///< Smooth noise, without which valleys would run straight.
     float *uplift;            ///< How many times as steep as drawn the land has to be.
     float *catch_up;          ///< A further slope, with which flat land climbs back to its height from a valley.
@@ -90,7 +94,6 @@ ESK_WIDE(read_drawn, trunk_work, w) {
         w.shaped[n] = land;
         w.growth.floor[n] = kind == ESK_GROUND_SLOPE ? 0 : land;
         w.start[n] = kind == ESK_GROUND_SLOPE ? 0 : 1;
-        w.patch.ceiling[n] = land * ESK_HEADROOM;
         w.uplift[n] = 1;
         w.catch_up[n] = w.steepness[n] = w.patch.soil[n] = 0;
         w.grain[n] = 4 * esk_cell_jitter(w.bits[n], ESK_CHANCE_HEIGHT);
@@ -113,7 +116,7 @@ ESK_WIDE(set_starts, trunk_work, w) {
     }
 }
 
-/// A range's top and its valley floors are flat, but are carved as the flanks around them are.
+/// A range's top is flat, but is carved as the flanks around it are.
 static void part_into_peaks(const trunk_work *work) {
     const esk_simd simd = work->erosion.simd;
     const int spacing = work->is_whole ? ESK_WHOLE_PEAK_SPACING : ESK_ENDLESS_PEAK_SPACING;
@@ -122,13 +125,30 @@ static void part_into_peaks(const trunk_work *work) {
     memcpy(flanks, work->steepness, (size_t)work->count * sizeof *flanks);
     esk_widen_greatest(simd, work->side, BLUR_PASSES, 0, flanks, work->growth.spare);
     for (int n = 0; n < work->count; n++) {
-        const float height =
-            esk_cone_height(&work->erosion, n, work->shaped[n], flanks[n] * work->cell * (float)spacing);
+        const float rise = ESK_MIN(flanks[n] * work->cell * (float)spacing, MOST_PARTING * work->prominence[n]),
+                    height = esk_cone_height(&work->erosion, n, work->shaped[n], rise);
         work->steepness[n] = ESK_MAX(work->steepness[n], FLANK_SHARE * flanks[n]);
         work->patch.ceiling[n] -= height * esk_cone_cut(cones[n]);
         work->shaped[n] = ESK_MIN(work->shaped[n] + height * (cones[n] - USUAL_CONE), work->patch.ceiling[n]);
         work->mean_height[n] *= 1 + CONE_UPLIFT * (cones[n] - USUAL_CONE);
         work->patch.soil[n] = esk_cone_soil(cones[n]) + 2 * work->grain[n];
+    }
+}
+
+/// Summits keep under the highest ground nearby. Floors keep near their own height, or a plain would be lifted into a
+/// rampart around a mountain's foot.
+static void set_ceilings(const trunk_work *work) {
+    const int reach = work->is_whole ? BLUR_PASSES : 2;
+    float *ceiling = work->patch.ceiling, *negated = work->prominence;
+    for (int n = 0; n < work->count; n++) {
+        ceiling[n] = work->shaped[n] * ESK_HEADROOM;
+        negated[n] = -work->shaped[n];
+    }
+    esk_widen_greatest(work->erosion.simd, work->side, reach, 0, ceiling, work->growth.spare);
+    esk_widen_greatest(work->erosion.simd, work->side, reach, 0, negated, work->growth.spare);
+    for (int n = 0; n < work->count; n++) {
+        work->prominence[n] = work->shaped[n] + negated[n];
+        ceiling[n] = ESK_MIN(ceiling[n], work->shaped[n] + MOST_RAISING * work->prominence[n]);
     }
 }
 
@@ -138,7 +158,7 @@ static void survey_drawn(const trunk_work *work) {
     read_drawn(simd, work);
     memset(work->patch.receiver, ESK_NO_RECEIVER, (size_t)work->count);
     esk_widen_greatest(simd, work->side, work->is_whole ? 0 : SEA_REACH, 1.0f / SEA_REACH, work->start, spare);
-    esk_widen_greatest(simd, work->side, work->is_whole ? BLUR_PASSES : 2, 0, work->patch.ceiling, spare);
+    set_ceilings(work);
     blur_plane(work, 2, work->grain);
     blur_plane(work, BLUR_PASSES, work->steepness);
     set_starts(simd, work);
@@ -163,8 +183,8 @@ ESK_WIDE(set_trunk_rises, trunk_work, w) {
     const float least_share = w.may_lie_level ? 0 : 1;
     ESK_EACH_CELL(n, w.side, w.margin) {
         const float power = w.erosion.strength[n] * (1 - w.erosion.lake_mark[n]), hold = esk_hold(power, 0, 1);
-        const float drained = esk_hold(sqrtf((float)(int)w.counts[0][n] * (1.0f / RAIN_STEPS)) - 1, 0, FLT_MAX),
-                    steepness = w.steepness[n] * w.uplift[n];
+        const float cells = (float)(int)w.counts[0][n] * (1.0f / RAIN_STEPS), steepness = w.steepness[n] * w.uplift[n];
+        const float drained = esk_hold(sqrtf(cells) - 1, 0, FLT_MAX) / (1 + STREAM_STEEPENING * w.catch_up[n]);
         const float lag = carving * power * (1.5f - w.erosion.hardness[n]) * (TRUNK_LAG * drained + 0.1f);
         const float slant = 0.76f + 0.2f * esk_cell_jitter(w.bits[n], ESK_CHANCE_SLANT);
         const float steepest = esk_steepest_slope(0.02f + TRUNK_STEEPENING * steepness + w.catch_up[n],
@@ -315,8 +335,8 @@ esk_status esk_settle_trunks(const esk_erosion *erosion, const esk_land *patch, 
                        .reach = is_whole ? WHOLE_REACH : ESK_TRUNK_REACH,
                        .is_whole = is_whole};
     const size_t count = (size_t)work.count;
-    float **const planes[] = {&work.shaped, &work.steepness, &work.mean_height, &work.grain,
-                              &work.uplift, &work.catch_up,  &work.start};
+    float **const planes[] = {&work.shaped, &work.steepness, &work.mean_height, &work.prominence,
+                              &work.grain,  &work.uplift,    &work.catch_up,    &work.start};
     uint32_t **const words[] = {&work.bits, &work.wide_receivers, &work.weights, &work.counts[0], &work.counts[1]};
     int *flats;
     ESK_TRY(esk_take_planes(planes, ESK_COUNT(planes), work.side, scratch, error));

@@ -264,8 +264,8 @@ static const esk_op erode_op = {
          .family = "Erosion",
          .summary = "Land worn by water: valleys, rivers, floodplains and lakes.",
          .notes =
-             "Coasts, ridges and summits stay about as drawn, and valleys are cut between them; a lone, steep peak "
-             "needs a `strength` of about 0.6 to keep its height. Whatever lies below 0 is sea. "
+             "Coasts, ridges and summits stay about as drawn, and valleys are cut between them. Whatever lies below 0 "
+             "is sea. "
              "With an `extent`, all land drains to the sea or over the edge, and beyond the edge is left as drawn. "
              "Without one, a deep basin that is out of `reach` of the sea ends in a lake with no outlet. "
              "Heights that are not numbers count as 0.",

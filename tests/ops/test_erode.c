@@ -191,6 +191,28 @@ TEST(meandering_rivers_seldom_cross) {
     esk_world_destroy(world);
 }
 
+TEST(a_wide_rivers_bends_are_no_tighter_than_its_half_width) {
+    esk_world *world = make_world("extent = 11km; drawn = 30 + 0.0005 * x + 0.01 * abs(y) + 3 * perlin(2km, 3)\n"
+                                  "land = erode(drawn, 8m, hardness: 0, rainfall: 4, catchment: 2km)",
+                                  NULL);
+    esk_features *rivers = features_in(world, "land.rivers", -4000, -1500, 3000);
+    int bends = 0;
+    for (size_t n = 0; n < esk_feature_count(rivers); n++) {
+        const esk_feature *reach = esk_feature_at(rivers, n);
+        const double width = reach->attributes[0];
+        for (const esk_vertex *v = reach->vertices; width > 32 && v + 4 < reach->vertices + reach->vertex_count;
+             v++, bends++) {
+            const double ax = v[2].x - v[0].x, ay = v[2].y - v[0].y, bx = v[4].x - v[2].x, by = v[4].y - v[2].y;
+            const double turn = fabs(atan2(ax * by - ay * bx, ax * bx + ay * by)),
+                         way = (hypot(ax, ay) + hypot(bx, by)) / 2;
+            assert_true(way >= turn * width / 2);
+        }
+    }
+    assert_true(bends > 200);
+    esk_features_destroy(rivers);
+    esk_world_destroy(world);
+}
+
 TEST(a_catchment_under_the_least_counts_as_the_least) {
     esk_world *world = make_world("extent = 2km; drawn = 200 + 200 * perlin(900, 4)\n"
                                   "none = erode(drawn, 10m, catchment: 0, salt: \"a\")\n"
@@ -235,6 +257,27 @@ TEST(the_coast_and_the_summit_stay_as_drawn_and_valleys_are_cut) {
     assert_true(deepest > 0.1f * drawn_top);
     assert_true(sample_at(world, "land", 9e8, 0, 0) == sample_at(world, "drawn", 9e8, 0, 0));
     free(drawn), free(height), free(wear);
+    esk_world_destroy(world);
+}
+
+TEST(a_lone_mountain_keeps_its_height_and_leaves_its_plain_level) {
+    enum { SIDE = 250 };
+    esk_world *world = make_world("extent = 8km; drawn = 100 + 1100 * max(0, radial(2400))\n"
+                                  "hard = erode(drawn, 32m); soft = erode(drawn, 32m, hardness: 0.15)",
+                                  NULL);
+    const esk_grid grid = square_grid(-SIDE / 2, -SIDE / 2, SIDE, 32);
+    for (int is_soft = 0; is_soft < 2; is_soft++) {
+        float *height = sample_grid(world, is_soft ? "soft" : "hard", &grid), top = 0;
+        for (int j = 0; j < SIDE; j++) {
+            for (int i = 0; i < SIDE; i++) {
+                top = fmaxf(top, height[j * SIDE + i]);
+                if (32 * hypot(i - 0.5 * SIDE, j - 0.5 * SIDE) > 2600)
+                    assert_near(height[j * SIDE + i], 100, 5);
+            }
+        }
+        assert_near(top, 1200, 120);
+        free(height);
+    }
     esk_world_destroy(world);
 }
 
@@ -457,10 +500,12 @@ int main(void) {
         cmocka_unit_test(neighbouring_surfaces_agree_along_their_edges_at_any_detail),
         cmocka_unit_test(river_banks_have_no_steps),
         cmocka_unit_test(meandering_rivers_seldom_cross),
+        cmocka_unit_test(a_wide_rivers_bends_are_no_tighter_than_its_half_width),
         cmocka_unit_test(a_catchment_under_the_least_counts_as_the_least),
         cmocka_unit_test(a_lake_stands_above_no_dry_shore),
         cmocka_unit_test(strata_stand_as_cliffs_with_benches_between),
         cmocka_unit_test(the_coast_and_the_summit_stay_as_drawn_and_valleys_are_cut),
+        cmocka_unit_test(a_lone_mountain_keeps_its_height_and_leaves_its_plain_level),
         cmocka_unit_test(where_the_strength_is_zero_the_land_is_as_drawn),
         cmocka_unit_test(slopes_run_on_for_several_cells),
         cmocka_unit_test(a_round_basins_lake_has_bays),
