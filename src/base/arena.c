@@ -15,8 +15,10 @@ typedef struct esk_arena_chunk {
 } esk_arena_chunk;
 
 static void *take_room(esk_arena *arena, size_t count, size_t item_size, esk_error *error) {
-    if (item_size != 0 && count > SIZE_MAX / 4 / item_size)
-        return esk_allocate(arena->memory, SIZE_MAX, item_size, error);
+    if (item_size != 0 && count > SIZE_MAX / 4 / item_size) {
+        (void)esk_allocate(arena->memory, SIZE_MAX, item_size, error); // For its message.
+        return NULL;
+    }
     const size_t size = ESK_ROUND_UP(ESK_MAX(count * item_size, 1), _Alignof(max_align_t));
     if (size > arena->left) {
         const size_t room = ESK_MAX(size, ESK_ARENA_CHUNK);
