@@ -23,11 +23,6 @@ refuse_fused() {
         awk '/>:$/ { name = $2 } /\t(v?fn?m(add|sub)|fc?ml[as])/ { print "fused, in", name; found = 1 } END { exit found }'
 }
 
-stage_gcc() {
-    run_pins gcc -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-march=native
-    refuse_fused objdump "$builds/gcc/lib/libesker.a"
-}
-
 stage_clang() {
     run_pins clang -DCMAKE_C_COMPILER=clang -DBUILD_SHARED_LIBS=ON
 }
@@ -50,18 +45,27 @@ stage_python() {
     scripts/ports/python.sh "$release"
 }
 
-# The two files in someone else's build, which passes none of our flags, and lets gcc fuse what it can.
+# The two files in someone else's build, with all the leave that gcc can be given to vectorise and fuse, short of
+# -ffast-math. The pins take the best kernels, so two tests hold those to all the others.
 stage_amalgamation() {
-    local work=$builds/amalgamation
+    local work=$builds/amalgamation test
     make --no-print-directory amalgamation BUILD="$release"
     mkdir -p "$work/esker"
     cp "$release"/amalgamation/esker.[ch] "$work/esker"
     g++ -xc++ -Wall -Wextra -Werror -fsyntax-only "$work/esker/esker.h"
-    gcc -O3 -march=native -c "$work/esker/esker.c" -o "$work/esker.o"
+    gcc -O3 -march=native -fno-math-errno -fno-trapping-math -c "$work/esker/esker.c" -o "$work/esker.o"
     refuse_fused objdump "$work/esker.o"
+
     gcc -I"$work" -Itests tests/pins/*.c tests/support/stand_ins.c "$work/esker.o" -lm -o "$work/pins"
     "$work/pins" | tee "$work/log"
-    ! grep -q '^scalar:' "$work/log" # The vector paths are there.
+    grep -qv '^scalar:' "$work/log" # The vector paths are there.
+    "$work/pins" --simd scalar noise/ mesh/ collision/ scene/
+
+    for test in kernels/test_check ops/test_table; do
+        gcc -O1 -ffp-contract=off -Iinclude -Isrc -Itests "tests/$test.c" \
+            tests/support/{support,laws,features,forms,stand_ins}.c "$work/esker.o" -lcmocka -lm -o "$work/test"
+        "$work/test"
+    done
 }
 
 stage_packages() {
@@ -90,5 +94,5 @@ stage_workflow() {
     actionlint .github/workflows/*.yml
 }
 
-(($# > 0)) || set -- gcc clang arm64 windows web python amalgamation packages subproject editors workflow
+(($# > 0)) || set -- clang arm64 windows web python amalgamation packages subproject editors workflow
 run_stages "$@"

@@ -23,7 +23,7 @@ jobs:
           - target: test
           - target: lint
           - target: check
-          - {target: ports, only: gcc arm64}
+          - {target: ports, only: arm64}
           - {target: ports, only: windows}
           - {target: ports, only: web python}
     env:
