@@ -19,6 +19,15 @@ TEST(right_angles_are_exact) {
     }
 }
 
+TEST(angles_match_the_c_library) {
+    uint64_t random = 1;
+    for (int n = 0; n < 2000; n++) {
+        const double x = random_between(&random, -3, 3), y = random_between(&random, -3, 3);
+        assert_near(esk_atan2(y, x), atan2(y, x) * 180 / ESK_PI, 1e-12);
+    }
+    assert_true(esk_atan2(0, 0) == 0 && esk_atan2(2, 0) == 90 && esk_atan2(0, -1) == 180 && esk_atan2(-1, 0) == -90);
+}
+
 TEST(powers_and_logarithms_match_the_c_library) {
     uint64_t random = 0;
     for (int i = 0; i < 20000; i++) {
@@ -39,6 +48,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sines_and_cosines_match_the_c_library),
         cmocka_unit_test(right_angles_are_exact),
+        cmocka_unit_test(angles_match_the_c_library),
         cmocka_unit_test(powers_and_logarithms_match_the_c_library),
         cmocka_unit_test(powers_have_defined_edges),
     };

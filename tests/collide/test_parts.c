@@ -276,11 +276,11 @@ TEST(a_damaged_mesh_or_ground_is_refused_and_a_failed_allocation_leaks_nothing) 
             case 2: status = esk_ground_collider(&grid, &allocator, &made, &error); break;
             default: status = esk_compound_collider(&rough.mesh, 1, &allocator, &made, &error);
             }
+            assert_int_equal(status, counts.calls >= refuse ? ESK_ERROR_MEMORY : ESK_OK);
             assert_int_equal(esk_collider_bytes(made), counts.bytes_held);
             esk_collider_let_go(made);
             assert_int_equal(counts.bytes_held, 0);
         }
-        assert_int_equal(status, ESK_OK);
     }
     rough.indices[4] = SAMPLES;
     assert_int_equal(esk_mesh_collider(&mesh, NULL, &made, &error), ESK_ERROR_ARGUMENT);

@@ -1,6 +1,6 @@
 // The meshers of heights, held by brute force to their error, to covering the grid, and to their neighbours.
 #include "geometry/ground.h"
-#include "support/support.h"
+#include "support/triangles.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,15 +34,6 @@ static esk_mesh *mesh_of(const esk_world *world, esk_grid grid, esk_mesh_options
     return mesh;
 }
 
-static const float *corner_of(const esk_mesh *mesh, size_t triangle, size_t k) {
-    assert_true(mesh->indices[3 * triangle + k % 3] < mesh->vertex_count);
-    return &mesh->positions[(size_t)3 * mesh->indices[3 * triangle + k % 3]];
-}
-
-static double turn(const float *a, const float *b, double x, double y) {
-    return ((double)b[0] - a[0]) * (y - a[1]) - ((double)b[1] - a[1]) * (x - a[0]);
-}
-
 static int compare_edges(const void *a, const void *b) {
     return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
 }
@@ -55,7 +46,7 @@ static void assert_covers(const esk_mesh *mesh, const esk_grid *grid) {
     double area = 0;
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         const float *c = corner_of(mesh, t, 2);
-        const double twice = turn(corner_of(mesh, t, 0), corner_of(mesh, t, 1), c[0], c[1]);
+        const double twice = twice_area(corner_of(mesh, t, 0), corner_of(mesh, t, 1), c[0], c[1]);
         assert_true(twice > 0);
         area += twice / 2;
         for (size_t k = 0; k < 3; k++)
@@ -87,7 +78,7 @@ static double true_error(const esk_mesh *mesh, const esk_world *world, const esk
         for (int j = low[1]; j <= high[1]; j++)
             for (int i = low[0]; i <= high[0]; i++) {
                 const double x = i * grid->step, y = j * grid->step;
-                const double u = turn(b, c, x, y), v = turn(c, a, x, y), w = turn(a, b, x, y);
+                const double u = twice_area(b, c, x, y), v = twice_area(c, a, x, y), w = twice_area(a, b, x, y);
                 if (u >= 0 && v >= 0 && w >= 0)
                     worst =
                         fmax(worst, fabs((u * a[2] + v * b[2] + w * c[2]) / (u + v + w) - heights[j * grid->nx + i]));

@@ -25,15 +25,6 @@ static double gap_to_outline(esk_polygon polygon, esk_xy point) {
     return least;
 }
 
-TEST(an_angle_is_the_c_librarys) {
-    uint64_t random = 1;
-    for (int n = 0; n < 2000; n++) {
-        const double x = random_between(&random, -3, 3), y = random_between(&random, -3, 3);
-        assert_near(esk_atan2(y, x), atan2(y, x) * 180 / ESK_PI, 1e-12);
-    }
-    assert_true(esk_atan2(0, 0) == 0 && esk_atan2(2, 0) == 90 && esk_atan2(0, -1) == 180 && esk_atan2(-1, 0) == -90);
-}
-
 TEST(a_turned_rectangle_has_its_area_its_centre_and_itself_for_bounds) {
     esk_xy corners[4];
     const esk_polygon polygon = esk_rectangle_polygon((esk_rectangle){{7, 9}, esk_xy_at_angle(30), 2, 5}, corners);
@@ -125,7 +116,6 @@ TEST(faces_leave_out_dead_ends_and_the_outside) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_angle_is_the_c_librarys),
         cmocka_unit_test(a_turned_rectangle_has_its_area_its_centre_and_itself_for_bounds),
         cmocka_unit_test(gaps_are_to_areas_and_not_to_outlines),
         cmocka_unit_test(cuts_share_out_every_point),

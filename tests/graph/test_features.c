@@ -2,9 +2,9 @@
 #include "base/hash.h"
 #include "graph/features.h"
 #include "support/features.h"
+#include "support/progress.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /// Squares from -SIDE up to SIDE have features, and the rest are empty.
 enum { SIDE = 6, PER_SQUARE = 2, TOTAL = 4 * SIDE * SIDE * PER_SQUARE };
@@ -104,13 +104,6 @@ TEST(an_area_finds_the_boxes_that_meet_it_but_for_its_high_edges) {
     }
 }
 
-static double twice_the_area(const esk_vertex *ring) {
-    double sum = 0;
-    for (int n = 0; n < 4; n++)
-        sum += ring[n].x * ring[n + 1].y - ring[n + 1].x * ring[n].y;
-    return sum;
-}
-
 static bool placed_frame_meets(const frame *f, const esk_affine *map, const esk_area_query *query) {
     const esk_interval sides[] = {query->x, query->y};
     for (int axis = 0; axis < 2; axis++) {
@@ -139,8 +132,7 @@ TEST(a_placed_set_is_found_by_its_placed_boxes_and_its_rings_keep_their_sense) {
         for (const frame *f = frames; f < frames + TOTAL; f++) {
             const esk_feature *feature = feature_with_id(found, f->id);
             assert_int_equal(feature != NULL, placed_frame_meets(f, &placement.forward, &query));
-            assert_true(!feature ||
-                        (twice_the_area(feature->vertices) > 0 && twice_the_area(feature->vertices + 5) < 0));
+            assert_true(!feature || (area_of_ring(feature, 0) > 0 && area_of_ring(feature, 1) < 0));
         }
         total += esk_feature_count(found);
         esk_features_destroy(found);
@@ -156,10 +148,6 @@ static double distance_to_frame(const frame *f, double x, double y) {
     return fmax(hypot(past_x, past_y), f->reach / 2 - fmax(fabs(dx), fabs(dy)));
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 TEST(the_nearest_come_nearest_first_and_a_hole_is_outside_its_polygon) {
     uint64_t random = 2;
     for (int round = 0; round < 200; round++) {
@@ -173,7 +161,7 @@ TEST(the_nearest_come_nearest_first_and_a_hole_is_outside_its_polygon) {
             distances[n] = distance_to_frame(&frames[n], query.x, query.y);
             within += distances[n] <= query.radius;
         }
-        qsort(distances, TOTAL, sizeof *distances, compare_doubles);
+        sort_numbers(distances, TOTAL);
 
         esk_features *found;
         ASSERT_OK(esk_gather_nearest(&work, &source, &query, &found, &error), error);
@@ -209,11 +197,6 @@ TEST(a_search_that_is_refused_its_nth_allocation_leaks_nothing) {
     assert_true(nth > 5);
 }
 
-static bool cancel(void *user, double done) {
-    (void)user, (void)done;
-    return false;
-}
-
 static void assert_not_found(const char *layer, esk_area_query query, esk_status status, const char *cause) {
     esk_world *world = make_world("height = x\ntrees = scatter(on: height, spacing: 1m)", NULL);
     esk_features *found;
@@ -231,7 +214,7 @@ TEST(wrong_queries_are_refused_by_cause) {
     assert_not_found("trees", (esk_area_query){.y = {0, NAN}}, ESK_ERROR_ARGUMENT, "the area");
     assert_not_found("trees", (esk_area_query){.detail = -1}, ESK_ERROR_ARGUMENT, "detail");
     assert_not_found("trees", (esk_area_query){.x = {0, 1e9}, .y = {0, 1e9}}, ESK_ERROR_LIMIT, "limit");
-    assert_not_found("trees", (esk_area_query){.x = {0, 999}, .progress = {cancel, NULL}}, ESK_ERROR_CANCELLED,
+    assert_not_found("trees", (esk_area_query){.x = {0, 999}, .progress = {cancel_at_once, NULL}}, ESK_ERROR_CANCELLED,
                      "cancel");
 }
 

@@ -151,7 +151,7 @@ static void compare_with_textbook(const named_form *named, int batches, uint64_t
         for (int n = 0; n < COUNT; n++) {
             const double expected =
                 octave.gain * textbook(&named->form, &octave, (const double[]){axes[0][n], axes[1][n], axes[2][n]});
-            if (fabs(values[n] - expected) > 5e-6)
+            if (!(fabs(values[n] - expected) <= 5e-6))
                 fail_msg("%s gives %.9g, not %.9g", named->name, values[n], expected);
         }
     }

@@ -105,14 +105,9 @@ TEST(outlines_turn_anticlockwise_and_holes_clockwise) {
     esk_world *world = make_world("drawn = shapes(\"a\")", NULL);
     esk_features *found = find_all(world, "drawn.polygons");
     const esk_feature *polygon = esk_feature_at(found, 0);
-    const double areas[] = {300 * 300, -800};
     assert_int_equal(polygon->ring_count, 2);
-    for (size_t ring = 0, first = 0; ring < 2; first = polygon->ring_ends[ring++]) {
-        double twice = 0;
-        for (const esk_vertex *v = polygon->vertices + first; v + 1 < polygon->vertices + polygon->ring_ends[ring]; v++)
-            twice += v[0].x * v[1].y - v[1].x * v[0].y;
-        assert_near(twice / 2, areas[ring], 0);
-    }
+    assert_near(area_of_ring(polygon, 0), 300 * 300, 0);
+    assert_near(area_of_ring(polygon, 1), -800, 0);
     esk_features_destroy(found);
     esk_world_destroy(world);
 }

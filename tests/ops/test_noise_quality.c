@@ -54,8 +54,10 @@ static void sample_scattered(const named_form *named, const char *more_arguments
 
 static esk_interval range_of(const float *values) {
     esk_interval range = {values[0], values[0]};
-    for (int n = 0; n < COUNT; n++)
+    for (int n = 0; n < COUNT; n++) {
+        assert_true(!isnan(values[n]));
         range = (esk_interval){fmin(range.low, values[n]), fmax(range.high, values[n])};
+    }
     return range;
 }
 

@@ -24,13 +24,6 @@ static esk_features *find_all(const esk_world *world, const char *layer) {
     return find_features(world, layer, (esk_interval){-3000, 3000}, (esk_interval){-3000, 3000}, 0);
 }
 
-static double area_of(const esk_feature *polygon) {
-    double doubled = 0;
-    for (const esk_vertex *v = polygon->vertices + 1; v < polygon->vertices + polygon->vertex_count; v++)
-        doubled += v[-1].x * v->y - v->x * v[-1].y;
-    return doubled / 2;
-}
-
 static bool holds(const esk_feature *polygon, double x, double y) {
     bool is_inside = false;
     for (const esk_vertex *v = polygon->vertices + 1; v < polygon->vertices + polygon->vertex_count; v++)
@@ -49,9 +42,9 @@ TEST(the_regions_tile_the_extent_and_agree_with_the_fields) {
         for (size_t n = 0; n < esk_feature_count(regions); n++) {
             const esk_feature *region = esk_feature_at(regions, n);
             const double *own = region->attributes;
-            assert_true(area_of(region) > 0 && holds(region, own[SITE_X], own[SITE_Y]));
+            assert_true(area_of_ring(region, 0) > 0 && holds(region, own[SITE_X], own[SITE_Y]));
             assert_true(sample_at(world, "biome", own[SITE_X], own[SITE_Y], 0) == own[BIOME]);
-            total += area_of(region);
+            total += area_of_ring(region, 0);
         }
         assert_near(total, 12e6, 1e-3);
         int astray = 0;

@@ -56,8 +56,10 @@ static float *window_at(const esk_world *world, double x, double y, double z, do
 
 static double greatest_difference(const float *a, const float *b) {
     double most = 0;
-    for (int n = 0; n < COUNT; n++)
+    for (int n = 0; n < COUNT; n++) {
+        assert_true(!isnan(a[n] - b[n]));
         most = fmax(most, fabs((double)a[n] - b[n]));
+    }
     return most;
 }
 

@@ -227,13 +227,11 @@ TEST(nothing_grows_without_density_or_finite_ground) {
 
 TEST(a_query_that_is_refused_its_nth_allocation_leaks_nothing) {
     test_allocator counts = {0};
-    const esk_allocator allocator = counting_allocator(&counts);
-    const esk_world_options options = {.size = sizeof options, .allocator = &allocator, .threads = 1};
     const esk_near_query query = {.size = sizeof query, .x = 20, .y = 20, .radius = 9, .count = 3};
     long nth = 0;
     for (bool was_refused = true; was_refused;) {
         counts.refuse = 0;
-        esk_world *world = make_world("trees = scatter(on: x, spacing: 1m, density: y / 30)", &options);
+        esk_world *world = make_counted_world("trees = scatter(on: x, spacing: 1m, density: y / 30)", &counts);
         counts.refuse = counts.calls + ++nth;
         esk_features *found;
         const esk_status status = esk_find_nearest(world, "trees", &query, &found, &error);

@@ -1,5 +1,6 @@
 // Simulated erosion: what each method is for, what they all conserve, and that tiles do not show.
 #include "support/laws.h"
+#include "support/progress.h"
 
 #include "base/maths.h"
 
@@ -219,11 +220,6 @@ TEST(droplets_need_an_extent_and_leave_the_rest_as_drawn) {
     assert_true(evaluate("extent = 1m; height = droplets(x, cell: 1km).wear", 0, 0) >= 0);
 }
 
-static bool has_patience(void *reports_left, double done) {
-    (void)done;
-    return --*(int *)reports_left > 0;
-}
-
 TEST(a_simulation_can_be_cancelled_midway_and_leaves_nothing_half_made) {
     static const char *const texts[] = {"thermal(90m * perlin(99m), iterations: 100)",
                                         "hydraulic(90m * perlin(99m), iterations: 100)",
@@ -233,7 +229,7 @@ TEST(a_simulation_can_be_cancelled_midway_and_leaves_nothing_half_made) {
         esk_grid grid = {.size = sizeof grid, .i0 = 2, .j0 = 2, .nx = 1, .ny = 1, .nz = 1, .step = 8};
         // The first request only counts its reports. The last few of them come after the inputs are read.
         int reports_left = INT_MAX;
-        grid.progress = (esk_progress){has_patience, &reports_left};
+        grid.progress = (esk_progress){count_down_reports, &reports_left};
         float whole, again;
         assert_int_equal(esk_sample_grid(world, "height", &grid, &whole, NULL), ESK_OK);
         esk_world_destroy(world);

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static float solid_at(const char *text, double x, double y, double z) {
     esk_world *world = make_world(text, NULL);
@@ -169,7 +168,7 @@ static double share_skipped(const char *text, double side, double spread, double
         float *values = sample_grid(world, "solid", &grid);
         int inside = 0;
         for (int n = 0; n < SIDE * SIDE * SIDE; n++) {
-            if (values[n] < bounds.low || values[n] > bounds.high)
+            if (!(values[n] >= bounds.low && values[n] <= bounds.high))
                 fail_msg("%g is outside %g..%g in:\n%s", values[n], bounds.low, bounds.high, text);
             inside += values[n] > 0;
         }
@@ -188,10 +187,7 @@ TEST(bounds_hold_and_skip_most_of_what_is_empty) {
     assert_true(share_skipped("solid = stretch(opensimplex(400, 4, dims: 3), by: 0.25)", 2, 200, 30) > 0.6);
     assert_true(share_skipped("solid = tunnels(spacing: 80)", 8, 200, 0) > 0.7);
     assert_true(share_skipped("solid = metaballs([[0, 0, 0, 40], [50, 0, 0, 20]])", 8, 9, 0) > 0.9);
-    const char *caves = NULL;
-    for (size_t n = 0; esk_preset_at(n); n++)
-        caves = strcmp(esk_preset_at(n)->name, "caves") == 0 ? esk_preset_at(n)->text : caves;
-    assert_true(share_skipped(caves, 8, 100, 0) > 0.45);
+    assert_true(share_skipped(esk_preset_find("caves")->text, 8, 100, 0) > 0.45);
 }
 
 /// The bounds of noise rest on these limits.

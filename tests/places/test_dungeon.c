@@ -1,5 +1,6 @@
 // Dungeons: their plans, their figures, sight, and the op that carves one.
 #include "support/laws.h"
+#include "support/progress.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -173,10 +174,6 @@ TEST(impossible_requests_are_refused_by_name) {
     assert_refused("dungeon(0, size: 4km)", ESK_ERROR_RECIPE, "limit of 1000");
 }
 
-static bool dig_until(void *share, double done) {
-    return done < *(double *)share;
-}
-
 TEST(digging_can_be_cancelled_early_or_late_and_nothing_leaks) {
     for (int n = 0; n < 9; n++) {
         test_allocator counts = {0};
@@ -184,7 +181,7 @@ TEST(digging_can_be_cancelled_early_or_late_and_nothing_leaks) {
         double share = (const double[]){0, 0.6, 2}[n / 3];
         esk_dungeon_options options = ESK_DUNGEON_OPTIONS_DEFAULT;
         options.style = (esk_dungeon_style)(n % 3), options.allocator = &allocator;
-        options.progress = (esk_progress){dig_until, &share};
+        options.progress = (esk_progress){go_on_until, &share};
         esk_dungeon *dungeon;
         assert_int_equal(esk_dungeon_create(&options, &dungeon, &error), share > 1 ? ESK_OK : ESK_ERROR_CANCELLED);
         assert_true(share > 1 ? !dungeon->options->progress.report : !dungeon);

@@ -35,7 +35,7 @@ TEST(a_long_line_is_shown_around_its_mistake_and_without_controls) {
     assert_null(strchr(assert_refused("height = q # \x1b[2J", ESK_ERROR_RECIPE, "").message, '\x1b'));
 }
 
-TEST(mistakes_of_syntax) {
+TEST(a_mistake_of_syntax_is_placed_and_named) {
     static const mistake mistakes[] = {
         {"", 0, 0, "empty"},
         {"# nothing\n", 0, 0, "empty"},
@@ -85,7 +85,7 @@ TEST(a_decimal_comma_is_never_misread) {
     assert_true(evaluate("max(1,5) + clamp(x, 0,1) + move(x, [1,2]) + min(0.5,2, 3.5,0.25)", 7, 0) == 12.25f);
 }
 
-TEST(mistakes_of_names) {
+TEST(a_wrong_name_is_placed_and_explained) {
     static const mistake mistakes[] = {
         {"peak = 1\nheight = peek", 2, 10, "did you mean 'peak'?"},
         {"peak = 1\nheight = Peak", 2, 10, "letter case"},
@@ -105,7 +105,7 @@ TEST(mistakes_of_names) {
     assert_all_refused(mistakes, ESK_COUNT(mistakes));
 }
 
-TEST(mistakes_in_calls) {
+TEST(a_mistake_in_a_call_is_placed_and_named) {
     static const mistake mistakes[] = {
         {"perlin(wavelenght: 2km)", 1, 8, "did you mean 'wavelength'?"},
         {"perlin()", 1, 1, "needs a 'wavelength'"},
@@ -143,7 +143,7 @@ TEST(mistakes_in_calls) {
     assert_all_refused(mistakes, ESK_COUNT(mistakes));
 }
 
-TEST(mistakes_in_settings_and_special_layers) {
+TEST(a_setting_or_a_special_layer_refuses_what_it_cannot_be) {
     static const mistake mistakes[] = {
         {"seed = -1", 1, 8, "whole number"},
         {"seed = 1.5", 1, 8, "whole number"},
@@ -166,11 +166,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_has_the_place_the_line_a_caret_and_a_suggestion),
         cmocka_unit_test(a_long_line_is_shown_around_its_mistake_and_without_controls),
-        cmocka_unit_test(mistakes_of_syntax),
+        cmocka_unit_test(a_mistake_of_syntax_is_placed_and_named),
         cmocka_unit_test(a_decimal_comma_is_never_misread),
-        cmocka_unit_test(mistakes_of_names),
-        cmocka_unit_test(mistakes_in_calls),
-        cmocka_unit_test(mistakes_in_settings_and_special_layers),
+        cmocka_unit_test(a_wrong_name_is_placed_and_explained),
+        cmocka_unit_test(a_mistake_in_a_call_is_placed_and_named),
+        cmocka_unit_test(a_setting_or_a_special_layer_refuses_what_it_cannot_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

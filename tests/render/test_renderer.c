@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "geometry/vectors.h"
 #include "support/pictures.h"
+#include "support/progress.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,10 +46,6 @@ TEST(pictures_have_the_same_bits_on_any_threads_and_instruction_set) {
     }
 }
 
-static bool stop_past(void *user, double done) {
-    return done < *(const double *)user;
-}
-
 TEST(a_cancelled_picture_keeps_its_samples_and_goes_on_to_the_same_bits) {
     esk_world *world = make_world(crags, NULL);
     esk_render_options view = small_view(40, 36, (esk_vector){10, 20, 50}, 40, -30);
@@ -58,7 +55,7 @@ TEST(a_cancelled_picture_keeps_its_samples_and_goes_on_to_the_same_bits) {
     esk_error error;
     double limit = 0.7;
     ASSERT_OK(esk_renderer_create(world, &view, NULL, &renderer, &error), error);
-    assert_int_equal(esk_renderer_draw(renderer, &(esk_progress){stop_past, &limit}, &error), ESK_ERROR_CANCELLED);
+    assert_int_equal(esk_renderer_draw(renderer, &(esk_progress){go_on_until, &limit}, &error), ESK_ERROR_CANCELLED);
     assert_in_range(esk_renderer_samples(renderer), 1, 6);
     picture part = whole;
     esk_renderer_light(renderer, part.light = calloc(3 * whole.pixels, sizeof(float)));

@@ -1,4 +1,5 @@
 // The surfaces that the levels of detail make. Each test runs for the three methods.
+#include "support/triangles.h"
 #include "support/views.h"
 
 #include <math.h>
@@ -44,10 +45,9 @@ static void fly_on(flight *flown) {
 
 static double area_of(const esk_mesh *mesh) {
     double area = 0;
-    for (const uint32_t *at = mesh->indices; at < mesh->indices + 3 * mesh->triangle_count; at += 3) {
-        const float *a = mesh->positions + 3 * (size_t)at[0], *b = mesh->positions + 3 * (size_t)at[1],
-                    *c = mesh->positions + 3 * (size_t)at[2];
-        area += (((double)b[0] - a[0]) * (c[1] - a[1]) - ((double)b[1] - a[1]) * (c[0] - a[0])) / 2;
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        const float *c = corner_of(mesh, t, 2);
+        area += twice_area(corner_of(mesh, t, 0), corner_of(mesh, t, 1), c[0], c[1]) / 2;
     }
     return area;
 }

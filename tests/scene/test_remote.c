@@ -317,7 +317,7 @@ TEST(any_allocation_may_fail) {
     test_link link;
     begin_link(&link, "height = x\ntrees = scatter(on: height, spacing: 400m)");
     esk_status status = ESK_ERROR_MEMORY;
-    for (long refuse = 1; status == ESK_ERROR_MEMORY && refuse < 60; refuse++) {
+    for (long refuse = 1; status != ESK_OK; refuse++) {
         test_allocator counts = {.refuse = refuse};
         const esk_allocator allocator = counting_allocator(&counts);
         link.allocator = &allocator;
@@ -330,7 +330,7 @@ TEST(any_allocation_may_fail) {
         esk_world_destroy(link.remote);
         link.remote = NULL;
         assert_int_equal(counts.bytes_held, 0);
-        assert_true(status == ESK_OK || status == ESK_ERROR_MEMORY);
+        assert_int_equal(status, counts.calls >= refuse ? ESK_ERROR_MEMORY : ESK_OK);
     }
     end_link(&link);
 }

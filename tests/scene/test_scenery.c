@@ -1,5 +1,6 @@
 // A world as bodies in a space.
 #include "support/colliders.h"
+#include "support/features.h"
 
 #define HILLS "height = 14m * perlin(wavelength: 260m, octaves: 3)\n"
 #define WOODS HILLS "trees = scatter(on: height, spacing: 14m)\n"
@@ -47,11 +48,8 @@ static esk_hit ground_under(const stage *set, double x, double y) {
 }
 
 static esk_features *features_near(const stage *set, const char *layer, double reach) {
-    const esk_area_query query = {sizeof query, {-reach, reach}, .y = {-reach, reach}};
-    esk_features *found;
-    esk_error error;
-    ASSERT_OK(esk_find_features(set->world, layer, &query, &found, &error), error);
-    return found;
+    const esk_interval side = {-reach, reach};
+    return find_features(set->world, layer, side, side, 0);
 }
 
 TEST(its_ground_is_that_of_chunks_also_on_their_seams_and_at_the_world_s_edge) {

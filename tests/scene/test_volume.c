@@ -1,5 +1,6 @@
 // Isosurfaces of one box.
 #include "support/laws.h"
+#include "support/progress.h"
 #include "support/shells.h"
 
 #include <math.h>
@@ -186,11 +187,6 @@ TEST(space_that_is_provably_empty_is_not_sampled) {
     assert_in_range(reports, 1, 3);
     esk_mesh_destroy(mesh);
     esk_world_destroy(world);
-}
-
-static bool cancel_at_once(void *user, double done) {
-    (void)user, (void)done;
-    return false;
 }
 
 TEST(the_search_for_empty_space_can_be_cancelled) {

@@ -2,7 +2,6 @@
 #include "support/support.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #define RUNS 20
 #define MOST_TRIES 1600
@@ -92,12 +91,8 @@ static size_t tries_from_anywhere(const task *job, uint64_t *stream, size_t budg
     return tries_to_meet(job, (uint64_t)random_between(stream, 0, 1e9), start, budget);
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median_of(double *tries) {
-    qsort(tries, RUNS, sizeof *tries, compare_numbers);
+    sort_numbers(tries, RUNS);
     return (tries[RUNS / 2 - 1] + tries[RUNS / 2]) / 2;
 }
 

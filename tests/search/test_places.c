@@ -45,7 +45,7 @@ TEST(the_place_is_the_nearest_of_all_the_points) {
     esk_world_destroy(world);
 }
 
-TEST(it_keeps_to_the_extent_and_to_the_overrides) {
+TEST(a_place_is_within_the_extent_and_follows_the_overrides) {
     esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
     options.overrides = &(esk_override){"lift", "-300"}, options.override_count = 1;
     esk_world *world = make_world("extent = 1km; lift = 0; height = x + lift", &options);
@@ -59,7 +59,7 @@ TEST(it_keeps_to_the_extent_and_to_the_overrides) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_place_is_the_nearest_of_all_the_points),
-        cmocka_unit_test(it_keeps_to_the_extent_and_to_the_overrides),
+        cmocka_unit_test(a_place_is_within_the_extent_and_follows_the_overrides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

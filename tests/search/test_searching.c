@@ -1,7 +1,6 @@
 // Searches of small worlds and dungeons: what they find, what they refuse, and how they fail.
+#include "support/progress.h"
 #include "support/support.h"
-
-#include <string.h>
 
 static const char isle[] = "# An isle.\nextent = 8km\npeak = 0.5km  # how high\nsize = 2000m\nrough = 30%\nlayers = 2\n"
                            "height = peak * (radial(radius: size) + rough * perlin(wavelength: 2km, octaves: layers))\n"
@@ -162,29 +161,21 @@ TEST(any_allocation_may_fail_and_nothing_is_lost) {
     esk_status status = ESK_ERROR_MEMORY;
     for (long refused = 1; status != ESK_OK; refused += 1 + refused / 40) {
         test_allocator counts = {0};
-        const esk_allocator allocator = counting_allocator(&counts);
-        esk_world_options running = ESK_WORLD_OPTIONS_DEFAULT;
-        running.threads = 1, running.allocator = &allocator;
-        esk_world *world = make_world(isle, &running);
+        esk_world *world = make_counted_world(isle, &counts);
         counts.refuse = counts.calls + refused;
         esk_findings *findings;
         status = esk_search(world, &window, &options, &findings, NULL);
-        assert_true(status == ESK_OK || status == ESK_ERROR_MEMORY);
+        assert_int_equal(status, counts.calls >= counts.refuse ? ESK_ERROR_MEMORY : ESK_OK);
         esk_world_destroy(world);
         esk_findings_destroy(findings);
         assert_int_equal(counts.bytes_held, 0);
     }
 }
 
-static bool stop_halfway(void *user, double done) {
-    (void)user;
-    return done < 0.5;
-}
-
-TEST(it_can_be_cancelled) {
+TEST(a_search_can_be_cancelled) {
     esk_search_options options = isle_search();
     options.goals = (const char *[]){"max max"}, options.goal_count = 1;
-    options.budget = 32, options.progress.report = stop_halfway;
+    options.budget = 32, options.progress = (esk_progress){go_on_until, &(double){0.5}};
     esk_world *world = make_world(isle, NULL);
     const esk_grid window = window_of(9);
     esk_findings *findings;
@@ -202,7 +193,7 @@ TEST(a_sketch_with_a_hole_in_it_is_refused) {
     esk_findings *findings;
     esk_error error;
     assert_int_equal(esk_search(world, &window, &options, &findings, &error), ESK_ERROR_ARGUMENT);
-    assert_non_null(strstr(error.message, "holds NaN"));
+    assert_contains(error.message, "holds NaN");
     esk_world_destroy(sketch), esk_world_destroy(world);
 }
 
@@ -237,7 +228,7 @@ int main(void) {
         cmocka_unit_test(what_could_never_be_met_or_varied_is_refused_by_its_cause),
         cmocka_unit_test(a_found_dungeon_has_the_figures_that_were_asked_for),
         cmocka_unit_test(any_allocation_may_fail_and_nothing_is_lost),
-        cmocka_unit_test(it_can_be_cancelled),
+        cmocka_unit_test(a_search_can_be_cancelled),
         cmocka_unit_test(a_sketch_with_a_hole_in_it_is_refused),
         cmocka_unit_test(children_take_after_their_parents),
     };

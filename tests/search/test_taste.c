@@ -94,7 +94,7 @@ TEST(fifty_choices_of_a_simulated_player_predict_85_percent_of_new_ones) {
     assert_true(mean_accuracy(simulated_moderate, false, SESSIONS) >= 0.85);
 }
 
-TEST(so_do_fifty_rough_ratings) {
+TEST(fifty_rough_ratings_predict_85_percent_of_new_choices) {
     assert_true(mean_accuracy(simulated_moderate, true, 3) >= 0.85);
 }
 
@@ -150,7 +150,7 @@ int main(void) {
         cmocka_unit_test(fifty_choices_of_a_simulated_player_predict_85_percent_of_new_ones),
         cmocka_unit_test(a_simulated_player_who_errs_a_tenth_of_the_time_is_still_understood),
         cmocka_unit_test(ratings_of_one_world_are_held_out_together),
-        cmocka_unit_test(so_do_fifty_rough_ratings),
+        cmocka_unit_test(fifty_rough_ratings_predict_85_percent_of_new_choices),
         cmocka_unit_test(a_simulated_player_with_no_taste_is_not_claimed_to_be_predicted),
     };
     return cmocka_run_group_tests(tests, measure_worlds, NULL);

@@ -49,7 +49,7 @@ void assert_chunk_is_of(const esk_chunk *chunk, const esk_world *world) {
     for (size_t k = 0; k < chunk->layer_count; k++) {
         if (chunk->layers[k].values)
             assert_plane_is_of(chunk, chunk->layers[k].values, world, chunk->layers[k].name);
-        else if (chunk->layers[k].feature_count > 0)
+        else if (chunk->layers[k].feature_count > 0 || chunk->key.level == 0)
             assert_features_are_of(chunk, &chunk->layers[k], world);
     }
 }

@@ -4,7 +4,8 @@
 
 #include "support/support.h"
 
-/// Its planes, with their rims, and any features that it has, are those that the world gives, to the bit.
+/// Its planes, with their rims, and its features are those that the world gives, to the bit. Above level 0 a layer may
+/// be left out.
 void assert_chunk_is_of(const esk_chunk *chunk, const esk_world *world);
 
 #endif

@@ -27,6 +27,16 @@ const esk_feature *feature_with_id(const esk_features *features, uint64_t id) {
     return found && found->id == id ? found : NULL;
 }
 
+double area_of_ring(const esk_feature *polygon, size_t ring) {
+    assert_true(ring < polygon->ring_count);
+    double twice = 0;
+    for (size_t n = ring > 0 ? polygon->ring_ends[ring - 1] : 0; n + 1 < polygon->ring_ends[ring]; n++) {
+        const esk_vertex *v = &polygon->vertices[n];
+        twice += v[0].x * v[1].y - v[1].x * v[0].y;
+    }
+    return twice / 2;
+}
+
 void assert_features_equal(const esk_feature *a, const esk_feature *b, size_t attribute_count) {
     if (!a || !b) {
         fail_msg("a feature is missing");

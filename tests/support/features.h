@@ -10,6 +10,9 @@ esk_features *find_features(const esk_world *world, const char *layer, esk_inter
 /// The feature with an id, or NULL. `features` is in order of id.
 const esk_feature *feature_with_id(const esk_features *features, uint64_t id);
 
+/// Of one of a polygon's rings: positive if it is anticlockwise.
+double area_of_ring(const esk_feature *polygon, size_t ring);
+
 void assert_features_equal(const esk_feature *a, const esk_feature *b, size_t attribute_count);
 
 /// Turns a layer of features into the given lines, each with the one attribute `width`. `lines` ends at one with no

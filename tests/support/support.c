@@ -65,6 +65,14 @@ double random_between(uint64_t *stream, double low, double high) {
     return low + (high - low) * esk_unit_interval(esk_draw(0, (*stream)++));
 }
 
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+void sort_numbers(double *numbers, size_t count) {
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+}
+
 static void *allocate_counted(void *user, size_t size) {
     test_allocator *counts = user;
     if (++counts->calls == counts->refuse)

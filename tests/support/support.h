@@ -41,6 +41,8 @@ esk_error assert_refused(const char *text, esk_status status, const char *part);
 /// The next of a seeded stream of numbers from `low` up to `high`.
 double random_between(uint64_t *stream, double low, double high);
 
+void sort_numbers(double *numbers, size_t count);
+
 /// Counts allocations and refuses one of them. Starts as `{.refuse = n}`, counted from 1; 0 refuses none.
 typedef struct test_allocator {
     long refuse;

@@ -1,5 +1,7 @@
 #include "support/views.h"
 
+#include "support/triangles.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -121,14 +123,6 @@ double pixels_at(const esk_camera *camera, const double point[3]) {
                          fabs(up) * focus < ahead * camera->height / 2 &&
                          (camera->far_plane == 0 || ahead < camera->far_plane);
     return is_seen ? focus / sqrt(x * x + y * y + z * z) : 0;
-}
-
-static const float *corner_of(const esk_mesh *mesh, size_t triangle, size_t k) {
-    return mesh->positions + 3 * (size_t)mesh->indices[3 * triangle + k % 3];
-}
-
-static double twice_area(const float *a, const float *b, double x, double y) {
-    return ((double)b[0] - a[0]) * (y - a[1]) - ((double)b[1] - a[1]) * (x - a[0]);
 }
 
 /// Whether the land, or the outermost ring, ends within a cell of a point.

@@ -1,5 +1,7 @@
 // Edits: what each does, that they obey the first law, and their blobs.
 #include "base/bytes.h"
+#include "support/features.h"
+#include "support/progress.h"
 #include "support/support.h"
 #include "world/edits.h"
 
@@ -97,10 +99,7 @@ TEST(a_point_moves_alike_whether_edits_come_together_or_one_by_one) {
 }
 
 static esk_features *trees_of(const esk_world *world) {
-    const esk_area_query query = {.size = sizeof query, .x = {0, 100}, .y = {0, 100}};
-    esk_features *trees;
-    assert_int_equal(esk_find_features(world, "trees", &query, &trees, NULL), ESK_OK);
-    return trees;
+    return find_features(world, "trees", (esk_interval){0, 100}, (esk_interval){0, 100}, 0);
 }
 
 TEST(a_removed_tree_is_gone_and_the_rest_follow_the_ground) {
@@ -264,18 +263,13 @@ TEST(a_damaged_blob_or_one_for_another_world_is_refused) {
     esk_edits_destroy(source), esk_edits_destroy(fresh), esk_edits_destroy(other);
 }
 
-static bool allow_reports(void *left, double done) {
-    (void)done;
-    return (*(int *)left)-- > 0;
-}
-
 TEST(a_grid_under_many_edits_can_be_cancelled_among_them) {
     esk_edits *edits = new_edits(recipe);
     for (int n = 0; n < 1000; n++)
         add(edits, EDIT(RAISE, .radius = 5, .amount = 1));
     esk_world *world = world_of(edits);
-    int left = 5; // More than one block of the recipe makes.
-    const esk_grid grid = {sizeof grid, .nx = 1, 1, 1, .step = 1, .progress = {allow_reports, &left}};
+    int left = 6; // More than one block of the recipe makes.
+    const esk_grid grid = {sizeof grid, .nx = 1, 1, 1, .step = 1, .progress = {count_down_reports, &left}};
     assert_int_equal(esk_sample_grid(world, "height", &grid, &(float){0}, NULL), ESK_ERROR_CANCELLED);
     esk_world_destroy(world), esk_edits_destroy(edits);
 }
@@ -328,7 +322,7 @@ static void *count_and_allocate(void *edits, size_t size) {
     return malloc(size);
 }
 
-static void release_counted(void *edits, void *block, size_t size) {
+static void release_plainly(void *edits, void *block, size_t size) {
     (void)edits, (void)size;
     free(block);
 }
@@ -338,7 +332,7 @@ TEST(edits_can_be_counted_while_a_load_is_under_way) {
     esk_edits *source = new_edits(recipe), *edits = NULL;
     add_at_random(source, 6, 300, 0);
     const size_t size = esk_edits_save(source, 0, blob, sizeof blob);
-    const esk_allocator allocator = {count_and_allocate, release_counted, (void *)&edits};
+    const esk_allocator allocator = {count_and_allocate, release_plainly, (void *)&edits};
     esk_world *world = make_world(
         recipe, &(esk_world_options){.size = sizeof(esk_world_options), .threads = 1, .allocator = &allocator});
     assert_int_equal(esk_edits_create(world, &edits, NULL), ESK_OK);

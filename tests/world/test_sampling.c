@@ -1,5 +1,6 @@
 // Sampling: layout, limits, the host's threads and floating-point mode, and running out of memory.
 #include "support/files.h"
+#include "support/progress.h"
 #include "support/support.h"
 
 #include <fenv.h>
@@ -123,11 +124,6 @@ TEST(bad_requests_are_refused_by_name) {
         assert_int_equal(esk_sample_points(world, "height", &points, values, NULL), ESK_ERROR_ARGUMENT);
     }
     esk_world_destroy(world);
-}
-
-static bool cancel_at_once(void *user, double done) {
-    (void)user, (void)done;
-    return false;
 }
 
 TEST(a_request_can_be_cancelled) {

@@ -1,4 +1,5 @@
 // Statistics, against closed forms and brute force. tests/cli/check_realism.py holds them to an outside judge.
+#include "support/progress.h"
 #include "support/support.h"
 
 #include <math.h>
@@ -178,10 +179,6 @@ TEST(a_wrong_call_is_refused_with_its_cause) {
     assert_int_equal(esk_measure(world, NULL, &window, &stats, &error), ESK_ERROR_ARGUMENT);
     assert_contains(error.message, "one slice");
     esk_world_destroy(world);
-}
-
-static bool go_on_until(void *user, double done) {
-    return done < *(const double *)user;
 }
 
 TEST(measuring_can_be_cancelled_early_or_late) {
