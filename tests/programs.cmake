@@ -70,3 +70,6 @@ set_property(TEST cli.realism APPEND PROPERTY ENVIRONMENT ESKER_SURVEY=$<TARGET_
 set_property(TEST cli.mesh_judges APPEND PROPERTY ENVIRONMENT NODE_PATH=${PROJECT_BINARY_DIR}/judges/node_modules)
 
 set_tests_properties(cli.manuals cli.edits cli.tutorials PROPERTIES LABELS long)
+
+add_library(refusing-malloc MODULE cli/refusing_malloc.c)
+set_property(TEST cli.no_memory APPEND PROPERTY ENVIRONMENT REFUSING_MALLOC=$<TARGET_FILE:refusing-malloc>)

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 #include FT_FREETYPE_H
+#include FT_MODULE_H
 #include FT_OUTLINE_H
 
 /// In ems.
@@ -19,16 +20,29 @@
 #define LARGEST_FONT_BYTES (256 << 20)
 
 struct esk_font {
+    struct FT_MemoryRec_ memory;
     FT_Library library;
     FT_Face face;
     FT_Byte *bytes;     ///< The file.
     char families[128]; ///< As CSS lists them.
-    bool ran_out;       ///< Of memory, at any time.
+    bool ran_out;       ///< Of memory, at any time. It is not safe to load a glyph after that.
 };
 
-static bool has_worked(esk_font *font, FT_Error outcome) {
-    font->ran_out |= FT_ERROR_BASE(outcome) == FT_Err_Out_Of_Memory;
-    return outcome == 0;
+/// FreeType passes over some failures, and goes on with a module or a table missing. So they are noted here.
+static void *reallocate_for_font(FT_Memory memory, long old_size, long size, void *block) {
+    (void)old_size;
+    void *resized = realloc(block, (size_t)size);
+    ((esk_font *)memory->user)->ran_out |= !resized;
+    return resized;
+}
+
+static void *allocate_for_font(FT_Memory memory, long size) {
+    return reallocate_for_font(memory, 0, size, NULL);
+}
+
+static void release_for_font(FT_Memory memory, void *block) {
+    (void)memory;
+    free(block);
 }
 
 /// Where Debian, Fedora, Arch, Alpine, FreeBSD, macOS and Windows keep their fonts. The last are within WINDIR. Each
@@ -79,12 +93,11 @@ static bool load_face(esk_font *font, int descriptor) {
     free(font->bytes);
     esk_file_facts file;
     const bool fits = esk_look_at_open(descriptor, &file) && file.size > 0 && file.size <= LARGEST_FONT_BYTES;
-    font->face = NULL, font->bytes = fits ? malloc((size_t)file.size) : NULL;
+    font->face = NULL, font->bytes = fits ? allocate_for_font(&font->memory, (long)file.size) : NULL;
     const int64_t size = font->bytes ? esk_read_some(descriptor, font->bytes, (size_t)file.size) : 0;
     close(descriptor);
-    font->ran_out |= fits && !font->bytes;
-    return size > 0 &&
-           has_worked(font, FT_New_Memory_Face(font->library, font->bytes, (FT_Long)size, 0, &font->face)) &&
+    return size > 0 && !font->ran_out &&
+           FT_New_Memory_Face(font->library, font->bytes, (FT_Long)size, 0, &font->face) == 0 &&
            FT_IS_SCALABLE(font->face);
 }
 
@@ -97,10 +110,13 @@ static void list_families(esk_font *font, esk_typeface typeface) {
 esk_status esk_font_open(const char *path, esk_typeface typeface, esk_font **font, esk_error *error) {
     *font = NULL;
     esk_font *made = calloc(1, sizeof *made);
-    if (!made || FT_Init_FreeType(&made->library) != 0) {
+    if (made)
+        made->memory = (struct FT_MemoryRec_){made, allocate_for_font, release_for_font, reallocate_for_font};
+    if (!made || FT_New_Library(&made->memory, &made->library) != 0) {
         free(made);
         return ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory while opening a font");
     }
+    FT_Add_Default_Modules(made->library);
     const int descriptor = path ? esk_open_file(path, ESK_OPEN_READ_AT_ONCE) : -1;
     const char *cause = descriptor < 0 ? esk_cause(errno) : "it is not a font of outlines, such as TrueType";
     bool is_loaded = load_face(made, descriptor);
@@ -120,13 +136,13 @@ esk_status esk_font_close(esk_font *font, esk_status status, esk_error *error) {
         return status;
     if (status == ESK_OK && font->ran_out)
         status = ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory for a font");
-    FT_Done_FreeType(font->library); // And its face.
+    FT_Done_Library(font->library); // And its face.
     free(font->bytes);
     free(font);
     return status;
 }
 
-static void plot_glyph(const FT_GlyphSlotRec *glyph, int x, esk_plot *plot, void *user) {
+static void plot_glyph(const FT_GlyphSlotRec *glyph, int x, esk_inker *plot, void *user) {
     const FT_Bitmap *bitmap = &glyph->bitmap;
     for (int row = 0; row < (int)bitmap->rows; row++)
         for (int column = 0; column < (int)bitmap->width; column++)
@@ -134,12 +150,12 @@ static void plot_glyph(const FT_GlyphSlotRec *glyph, int x, esk_plot *plot, void
                  (float)bitmap->buffer[row * bitmap->pitch + column] / 255);
 }
 
-int esk_font_draw(esk_font *font, const char *text, int size, esk_plot *plot, void *user) {
-    if (!font || !has_worked(font, FT_Set_Pixel_Sizes(font->face, 0, (FT_UInt)size)))
+int esk_font_draw(esk_font *font, const char *text, int size, esk_inker *plot, void *user) {
+    if (!font || font->ran_out || FT_Set_Pixel_Sizes(font->face, 0, (FT_UInt)size) != 0)
         return 0;
     int x = 0;
-    for (; *text; text++) {
-        if (!has_worked(font, FT_Load_Char(font->face, (unsigned char)*text, FT_LOAD_RENDER | FT_LOAD_NO_BITMAP)))
+    for (; *text && !font->ran_out; text++) {
+        if (FT_Load_Char(font->face, (unsigned char)*text, FT_LOAD_RENDER | FT_LOAD_NO_BITMAP) != 0)
             continue;
         if (plot)
             plot_glyph(font->face->glyph, x, plot, user);
@@ -221,7 +237,7 @@ static typesetter set_lettering(esk_artwork *art, const esk_lettering *words, es
                          .ink = {start.x, start.y - CAPITAL_HEIGHT * words->size, start.x, start.y}};
     for (const char *text = words->text; *text;) {
         const FT_ULong character = next_character(&text);
-        if (face && has_worked(words->font, FT_Load_Char(face, character, FT_LOAD_NO_SCALE)) &&
+        if (face && !words->font->ran_out && FT_Load_Char(face, character, FT_LOAD_NO_SCALE) == 0 &&
             face->glyph->format == FT_GLYPH_FORMAT_OUTLINE)
             set_glyph(&setter, face->glyph);
         else

@@ -18,11 +18,11 @@ esk_status esk_font_open(const char *path, esk_typeface typeface, esk_font **fon
 esk_status esk_font_close(esk_font *font, esk_status status, esk_error *error);
 
 /// Where ink goes. x runs right from the start of the text and y down from its baseline; `ink` is 0..1.
-typedef void esk_plot(void *user, int x, int y, float ink);
+typedef void esk_inker(void *user, int x, int y, float ink);
 
 /// Draws a line of ASCII at `size` pixels to the em, and returns its width. With NULL `plot` it only measures, and with
 /// NULL `font` it does nothing.
-int esk_font_draw(esk_font *font, const char *text, int size, esk_plot *plot, void *user);
+int esk_font_draw(esk_font *font, const char *text, int size, esk_inker *plot, void *user);
 
 /// A line of UTF-8. Lengths are in pixels.
 typedef struct esk_lettering {

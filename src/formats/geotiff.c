@@ -4,6 +4,7 @@
 #include "formats/encoder.h"
 #include "formats/geotiff_tags.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define TIFF_TILE_SIDE 256
@@ -64,10 +65,11 @@ static int ESK_PRINTF(4, 0)
     return 1;
 }
 
+/// Without memory libtiff may drop a tag and say nothing, so `errno` is cleared before each use of it.
 static esk_status check_tiff(const tiff_writer *writer, bool has_succeeded, esk_error *error) {
-    if (writer->failure.status != ESK_OK)
+    if (writer->failure.status != ESK_OK && errno != ENOMEM)
         return ESK_FAIL(error, writer->failure.status, "%s", writer->failure.message);
-    return has_succeeded ? ESK_OK : ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory for a TIFF");
+    return has_succeeded && errno != ENOMEM ? ESK_OK : ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory for a TIFF");
 }
 
 /// The floats' highest bytes, then their next, and so on, each as its difference from the one before.
@@ -118,6 +120,7 @@ static esk_status store_tiff_tile(esk_raster *raster, const esk_block *block, ui
                                   esk_error *error) {
     const tiff_writer *writer = raster->state;
     const uint32_t tile = TIFFComputeTile(writer->tiff, (uint32_t)block->x, (uint32_t)block->y, 0, 0);
+    errno = 0;
     return check_tiff(writer, TIFFWriteRawTile(writer->tiff, tile, packed, (tmsize_t)size) >= 0, error);
 }
 
@@ -125,6 +128,7 @@ static esk_status open_tiff(const esk_raster *raster, tiff_writer *writer, esk_e
     const double most_bytes = (double)(raster->window->nx + TIFF_TILE_SIDE) *
                               (raster->window->ny + writer->tile_height) *
                               (double)esk_pixel_size(raster->encoder->pixel);
+    errno = 0;
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (options) {
         TIFFOpenOptionsSetErrorHandlerExtR(options, keep_tiff_message, writer);
@@ -146,6 +150,7 @@ static esk_status begin_tiff(esk_raster *raster, esk_arena *arena, esk_error *er
     raster->state = writer;
     ESK_TRY(open_tiff(raster, writer, error));
     ESK_TRY(esk_set_geotiff_tags(writer->tiff, raster, arena, error));
+    errno = 0;
     const int predictor = raster->encoder->pixel == ESK_PIXEL_FLOAT32 ? PREDICTOR_FLOATINGPOINT : PREDICTOR_HORIZONTAL;
     const bool is_set = TIFFSetField(writer->tiff, TIFFTAG_TILEWIDTH, (uint32_t)TIFF_TILE_SIDE) &&
                         TIFFSetField(writer->tiff, TIFFTAG_TILELENGTH, (uint32_t)writer->tile_height) &&
@@ -161,6 +166,7 @@ static esk_status write_tiff_samples(esk_raster *raster, esk_error *error) {
     ESK_TRY(esk_blocks_write_strip(writer->blocks, error));
     if (raster->rows_before + raster->rows < raster->window->ny)
         return ESK_OK;
+    errno = 0;
     return check_tiff(writer, TIFFWriteDirectory(writer->tiff), error);
 }
 

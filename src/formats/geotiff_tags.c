@@ -1,29 +1,21 @@
-// Tags and keys are from OGC's GeoTIFF 1.1, and from GDAL's page on its GTiff driver.
 #include "formats/geotiff_tags.h"
 
 #include "formats/encoder.h"
+#include "formats/geotiff_codes.h"
 #include "formats/sidecar.h"
 
-enum {
-    TAG_PIXEL_SCALE = 33550,
-    TAG_TIE_POINT = 33922,
-    TAG_GEO_KEYS = 34735,
-    TAG_METADATA = 42112,
-    TAG_NO_DATA = 42113
-};
-enum { KEY_MODEL = 1024, KEY_RASTER = 1025, KEY_PROJECTED_CRS = 3072, KEY_LINEAR_UNITS = 3076 };
-enum { MODEL_PROJECTED = 1, RASTER_PIXEL_IS_AREA = 1, UNIT_METRE = 9001 };
+#include <errno.h>
 
 #define PALETTE_ENTRIES 256
 
 /// libtiff learns them for this file alone, so nothing changes for the rest of the process.
 static bool teach_geotiff_tags(TIFF *tiff) {
     static const TIFFFieldInfo fields[] = {
-        {TAG_PIXEL_SCALE, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, true, true, "ModelPixelScale"},
-        {TAG_TIE_POINT, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, true, true, "ModelTiepoint"},
-        {TAG_GEO_KEYS, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_SHORT, FIELD_CUSTOM, true, true, "GeoKeyDirectory"},
-        {TAG_METADATA, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, true, false, "GDALMetadata"},
-        {TAG_NO_DATA, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, true, false, "GDALNoData"},
+        {PIXEL_SCALE_TAG, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, true, true, "ModelPixelScale"},
+        {TIE_POINT_TAG, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_DOUBLE, FIELD_CUSTOM, true, true, "ModelTiepoint"},
+        {KEY_DIRECTORY_TAG, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_SHORT, FIELD_CUSTOM, true, true, "GeoKeyDirectory"},
+        {GDAL_METADATA_TAG, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, true, false, "GDALMetadata"},
+        {GDAL_NODATA_TAG, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, true, false, "GDALNoData"},
     };
     return TIFFMergeFieldInfo(tiff, fields, ESK_COUNT(fields)) == 0;
 }
@@ -52,7 +44,7 @@ static bool set_pixel_tags(TIFF *tiff, const esk_raster *raster) {
            TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, photometric) &&
            (pixel != ESK_PIXEL_RGBA8 || TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &not_opacity)) &&
            (!has_palette || set_palette(tiff, raster->layers[0])) &&
-           (!is_float || TIFFSetField(tiff, TAG_NO_DATA, "nan"));
+           (!is_float || TIFFSetField(tiff, GDAL_NODATA_TAG, "nan"));
 }
 
 /// Each sample is the centre of a pixel. Without a CRS the file still says that it is in metres.
@@ -65,15 +57,14 @@ static bool set_place_tags(TIFF *tiff, const esk_raster *raster) {
 
     // A header that counts the keys, and then each as its number, 0, 1 and its value.
     const uint16_t placed[][4] = {{1, 1, 0, 3},
-                                  {KEY_MODEL, 0, 1, MODEL_PROJECTED},
-                                  {KEY_RASTER, 0, 1, RASTER_PIXEL_IS_AREA},
-                                  {KEY_PROJECTED_CRS, 0, 1, (uint16_t)raster->place.epsg}};
-    const uint16_t local[][4] = {
-        {1, 1, 0, 2}, {KEY_RASTER, 0, 1, RASTER_PIXEL_IS_AREA}, {KEY_LINEAR_UNITS, 0, 1, UNIT_METRE}};
+                                  {MODEL_TYPE_KEY, 0, 1, MODEL_PROJECTED},
+                                  {RASTER_TYPE_KEY, 0, 1, PIXEL_IS_AREA},
+                                  {PROJECTED_SYSTEM_KEY, 0, 1, (uint16_t)raster->place.epsg}};
+    const uint16_t local[][4] = {{1, 1, 0, 2}, {RASTER_TYPE_KEY, 0, 1, PIXEL_IS_AREA}, {LINEAR_UNITS_KEY, 0, 1, METRE}};
     const uint16_t(*keys)[4] = raster->place.epsg ? placed : local;
-    return TIFFSetField(tiff, TAG_PIXEL_SCALE, (int)ESK_COUNT(scale), scale) &&
-           TIFFSetField(tiff, TAG_TIE_POINT, (int)ESK_COUNT(tie_point), tie_point) &&
-           TIFFSetField(tiff, TAG_GEO_KEYS, 4 * (keys[0][3] + 1), keys);
+    return TIFFSetField(tiff, PIXEL_SCALE_TAG, (int)ESK_COUNT(scale), scale) &&
+           TIFFSetField(tiff, TIE_POINT_TAG, (int)ESK_COUNT(tie_point), tie_point) &&
+           TIFFSetField(tiff, KEY_DIRECTORY_TAG, 4 * (keys[0][3] + 1), keys);
 }
 
 static void say_band_item(esk_text *xml, const char *name, const char *role, size_t band, const char *value) {
@@ -101,9 +92,10 @@ esk_status esk_set_geotiff_tags(TIFF *tiff, const esk_raster *raster, esk_arena 
     ESK_TRY(metadata.status);
     esk_say_sidecar(&description, raster);
     ESK_TRY(description.status);
+    errno = 0; // Without memory, libtiff may drop a tag and say nothing.
     if (teach_geotiff_tags(tiff) && set_pixel_tags(tiff, raster) && set_place_tags(tiff, raster) &&
-        TIFFSetField(tiff, TAG_METADATA, metadata.bytes) &&
-        TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description.bytes))
+        TIFFSetField(tiff, GDAL_METADATA_TAG, metadata.bytes) &&
+        TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description.bytes) && errno != ENOMEM)
         return ESK_OK;
-    return ESK_FAIL(error, ESK_ERROR_WRITE, "cannot write '%s': libtiff refused a tag", raster->file->path);
+    return ESK_FAIL(error, ESK_ERROR_MEMORY, "out of memory for the tags of '%s'", raster->file->path);
 }

@@ -65,7 +65,7 @@ static esk_status apply_asc_header(esk_stored_raster *raster, const asc_header *
             return ESK_REFUSE_RASTER(raster, error, "its cells cannot be %g wide", raster->cell[axis]);
     }
     raster->has_nodata = header->has[NODATA_VALUE], raster->nodata = values[NODATA_VALUE];
-    raster->form = (esk_number_form){ESK_FLOATING, sizeof(float), ESK_HOST_IS_BIG_ENDIAN};
+    raster->form = (esk_number_form){ESK_FLOATING, sizeof(float), false};
     raster->bands = 1;
     return esk_set_raster_size(raster, values[NCOLS], values[NROWS], error);
 }

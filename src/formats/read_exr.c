@@ -4,6 +4,7 @@
 
 #include <esker/io.h>
 
+#include <errno.h>
 #include <openexr.h>
 #include <stdio.h>
 #include <string.h>
@@ -71,7 +72,7 @@ static exr_result_t run_exr_decoder(const exr_reader *reader, exr_decode_pipelin
 static void copy_exr_band(const exr_coding_channel_info_t *channel, int x, int y, esk_raster_window window, int bands,
                           float *samples) {
     const esk_number_form form = {channel->data_type == EXR_PIXEL_UINT ? ESK_UNSIGNED : ESK_FLOATING,
-                                  channel->bytes_per_element, ESK_HOST_IS_BIG_ENDIAN};
+                                  channel->bytes_per_element, false};
     const int first = ESK_MAX(x, window.column), end = ESK_MIN(x + channel->width, window.column + window.width);
     for (int row = ESK_MAX(y, window.row); row < ESK_MIN(y + channel->height, window.row + window.height); row++) {
         const unsigned char *line = channel->decode_to_ptr + (ptrdiff_t)(row - y) * channel->user_line_stride;
@@ -161,7 +162,7 @@ static esk_status choose_exr_channels(exr_reader *reader, esk_error *error) {
     reader->channels[1] = green, reader->channels[2] = blue;
     if (alpha >= 0 && alpha != reader->channels[0])
         reader->channels[raster->bands++] = alpha;
-    raster->form = (esk_number_form){ESK_FLOATING, sizeof(float), ESK_HOST_IS_BIG_ENDIAN};
+    raster->form = (esk_number_form){ESK_FLOATING, sizeof(float), false};
     return ESK_OK;
 }
 
@@ -207,7 +208,9 @@ esk_status esk_open_exr(esk_stored_raster *raster, esk_error *error) {
     settings.user_data = reader;
     settings.error_handler_fn = note_exr_fault;
     settings.read_fn = read_for_exr, settings.size_fn = size_for_exr;
-    ESK_TRY(check_exr(reader, exr_start_read(&reader->context, raster->file.path, &settings), error));
+    errno = 0; // Without memory, the library may put a default in an attribute's place.
+    const exr_result_t result = exr_start_read(&reader->context, raster->file.path, &settings);
+    ESK_TRY(check_exr(reader, errno == ENOMEM ? EXR_ERR_OUT_OF_MEMORY : result, error));
     ESK_TRY(choose_exr_channels(reader, error));
     return read_exr_layout(reader, error);
 }

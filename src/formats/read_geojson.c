@@ -157,7 +157,8 @@ static esk_status read_feature(void *context, json_t *feature) {
     if (json_is_null(geometry))
         return ESK_OK;
     const char *id = json_string_value(esk_json_member(feature, "id"));
-    const bool is_ours = id && strlen(id) == 18 && id[1] == 'x' && strspn(id + 2, "0123456789abcdef") == 16;
+    const bool is_ours =
+        id && strlen(id) == 18 && strncmp(id, "0x", 2) == 0 && strspn(id + 2, "0123456789abcdef") == 16;
     reader->our_id = is_ours ? id + 2 : NULL;
     reader->shapes->is_ours |= is_ours;
     reader->is_kept = esk_properties_match(&reader->properties, properties);

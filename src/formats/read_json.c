@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -25,10 +26,11 @@ static esk_status refuse_json(const char *path, const char *text, const char *en
                           splits_number ? "a number has a decimal comma, where it needs a point" : cause);
 }
 
-/// The fault's position counts from `start`.
+/// The fault's position counts from `start`. jansson may take a want of memory for a mistake in the text, so `errno` is
+/// cleared before each use of it.
 static esk_status refuse_json_fault(const char *path, const char *text, const char *start, const json_error_t *fault,
                                     esk_error *error) {
-    if (!fault->text[0] || json_error_code(fault) == json_error_out_of_memory)
+    if (errno == ENOMEM || !fault->text[0] || json_error_code(fault) == json_error_out_of_memory)
         return ESK_FAIL_TO_READ(error, ESK_ERROR_MEMORY, path, "out of memory");
     if (json_error_code(fault) == json_error_premature_end_of_input)
         return ESK_UNREADABLE(error, path, "it is cut short");
@@ -37,6 +39,7 @@ static esk_status refuse_json_fault(const char *path, const char *text, const ch
 
 static esk_status parse_json(const char *path, const char *text, json_t **root, esk_error *error) {
     json_error_t fault;
+    errno = 0;
     *root = json_loads(text, JSON_DECODE_INT_AS_REAL, &fault);
     return *root ? ESK_OK : refuse_json_fault(path, text, text, &fault, error);
 }
@@ -90,6 +93,7 @@ esk_json_list esk_find_json_list(const char *path, const char *text, const char 
 static esk_status visit_json_item(const esk_json_list *list, const char **at, esk_json_visitor *visit, void *context,
                                   esk_error *error) {
     json_error_t fault;
+    errno = 0;
     const size_t flags = JSON_DECODE_INT_AS_REAL | (list->start ? JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK : 0);
     json_t *item = json_loadb(*at, (size_t)(list->text_end - *at), flags, &fault);
     if (!item)
@@ -122,6 +126,7 @@ esk_status esk_parse_around_json_list(const esk_json_list *list, esk_arena *aren
     if (!rest)
         return ESK_ERROR_MEMORY;
     json_error_t fault;
+    errno = 0;
     *root = json_loads(rest, JSON_DECODE_INT_AS_REAL, &fault);
     if (*root)
         return ESK_OK;

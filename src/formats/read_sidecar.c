@@ -5,6 +5,7 @@
 
 #include <esker/recipe.h>
 
+#include <errno.h>
 #include <math.h>
 
 /// A sidecar holds its recipe, each byte of which may take six to write.
@@ -128,7 +129,10 @@ static void recall_place(json_t *root, esk_stored_raster *raster) {
 }
 
 esk_status esk_recall_description(const char *text, esk_stored_raster *raster, esk_error *error) {
+    errno = 0;
     const sidecar from = {raster->file.path, json_loads(text, JSON_DECODE_INT_AS_REAL, NULL), error};
+    if (!from.root && errno == ENOMEM) // Otherwise it is some other program's.
+        return ESK_FAIL_TO_READ(error, ESK_ERROR_MEMORY, from.path, "out of memory");
     recall_place(from.root, raster);
     // Tags say what one band means, and stay true when another program converts it. They cannot say it of colours.
     const bool has_colors = raster->is_ours && raster->bands >= 3;

@@ -162,7 +162,7 @@ static esk_status read_tiff_form(tiff_reader *reader, esk_error *error) {
     const esk_number_kind kind = format == SAMPLEFORMAT_IEEEFP ? ESK_FLOATING
                                  : format == SAMPLEFORMAT_INT  ? ESK_SIGNED
                                                                : ESK_UNSIGNED;
-    raster->form = (esk_number_form){kind, (bits + 7) / 8, ESK_HOST_IS_BIG_ENDIAN};
+    raster->form = (esk_number_form){kind, (bits + 7) / 8, false};
     raster->full_scale = is_packed ? (1 << bits) - 1 : 0;
     return ESK_OK;
 }
@@ -237,7 +237,7 @@ static void choose_absent_sample(tiff_reader *reader) {
         memset(reader->absent, 0xff, size); // NaN, in any size.
     } else if (raster->has_nodata && !raster->palette[0] && fabs(raster->nodata) < 0x1p63) {
         const int64_t number = (int64_t)raster->nodata;
-        memcpy(reader->absent, (const char *)&number + (ESK_HOST_IS_BIG_ENDIAN ? sizeof number - size : 0), size);
+        memcpy(reader->absent, &number, size);
     }
 }
 
@@ -259,8 +259,8 @@ static esk_status start_tiff(tiff_reader *reader, esk_error *error) {
     reader->tiff = TIFFClientOpenExt("TIFF", "rm", reader, read_for_tiff, refuse_tiff_write, seek_for_tiff,
                                      leave_tiff_open, size_for_tiff, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
-    // libtiff only warns of tags that it could not reach, and without those a file would be misread.
-    return reader->tiff && !reader->ran_out ? ESK_OK : refuse_tiff(reader, error);
+    // libtiff only warns of tags that it could not reach or hold, and without those a file would be misread.
+    return reader->tiff && !reader->ran_out && errno != ENOMEM ? ESK_OK : refuse_tiff(reader, error);
 }
 
 esk_status esk_open_tiff(esk_stored_raster *raster, esk_error *error) {

@@ -10,11 +10,9 @@ typedef enum esk_number_kind { ESK_UNSIGNED, ESK_SIGNED, ESK_FLOATING } esk_numb
 
 typedef struct esk_number_form {
     esk_number_kind kind;
-    int bytes; ///< 1, 2, 4 or 8.
-    bool is_big_endian;
+    int bytes;          ///< 1, 2, 4 or 8.
+    bool is_big_endian; ///< Which the machine never is.
 } esk_number_form;
-
-#define ESK_HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
 typedef struct esk_stored_raster esk_stored_raster;
 

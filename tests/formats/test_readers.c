@@ -1,6 +1,8 @@
 // What every reader must survive: a file cut at any byte, memory refused at any allocation, and a file that changes.
 #include "formats/files.h"
 
+#include <errno.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,6 +86,46 @@ TEST(failing_any_allocation_is_an_error_and_leaks_nothing) {
     }
 }
 
+static long json_calls_left;
+
+static void *allocate_for_json(size_t size) {
+    if (--json_calls_left != 0)
+        return malloc(size);
+    errno = ENOMEM;
+    return NULL;
+}
+
+static esk_status fingerprint_file(const char *path, char fingerprint[64]) {
+    char recipe[80];
+    (void)snprintf(recipe, sizeof recipe, "a = %s('%s')", holds_shapes(path) ? "shapes" : "heightmap", path);
+    esk_world *world;
+    const esk_world_options options = {.size = sizeof options, .loader = esk_file_loader()};
+    const esk_status status = esk_world_create(recipe, &options, &world, &error);
+    (void)snprintf(fingerprint, 64, "%s", world ? esk_world_describe(world)->fingerprint : "");
+    esk_world_destroy(world);
+    return status;
+}
+
+TEST(json_without_memory_is_an_error_and_never_another_world) {
+    static const char *const with_json[] = {"a.tif", "a.r16", "a.geojson"};
+    write_file("a.geojson", "{\"features\": [{\"geometry\": {\"type\": \"Point\", \"coordinates\": [500, 2]}}]}");
+    export_file("a.tif"), export_file("a.r16");
+    json_set_alloc_funcs(allocate_for_json, free);
+    for (size_t n = 0; n < ESK_COUNT(with_json); n++) {
+        char whole[64], found[64];
+        json_calls_left = 0;
+        ASSERT_OK(fingerprint_file(with_json[n], whole), error);
+        const long calls = -json_calls_left;
+        assert_true(calls > 0);
+        for (long refused = 1; refused <= calls; refused++) {
+            json_calls_left = refused;
+            if (fingerprint_file(with_json[n], found) != ESK_ERROR_MEMORY && strcmp(found, whole) != 0)
+                fail_msg("allocation %ld for %s gave '%s': %s", refused, with_json[n], found, error.message);
+        }
+    }
+    json_set_alloc_funcs(malloc, free);
+}
+
 TEST(a_file_that_changes_under_a_world_is_an_error_and_never_other_land) {
     export_file("a.npy");
     esk_world *world;
@@ -122,6 +164,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_file_cut_at_any_byte_is_refused),
         FOLDER_TEST(failing_any_allocation_is_an_error_and_leaks_nothing),
+        FOLDER_TEST(json_without_memory_is_an_error_and_never_another_world),
         FOLDER_TEST(a_file_that_changes_under_a_world_is_an_error_and_never_other_land),
         FOLDER_TEST(a_derived_world_keeps_its_parents_files_open),
         FOLDER_TEST(a_raster_far_larger_than_the_memory_limit_is_read_in_parts),

@@ -1,0 +1,42 @@
+// The numbers of OGC's GeoTIFF 1.1, and of the two tags on GDAL's page about its GTiff driver.
+#ifndef ESK_FORMATS_GEOTIFF_CODES_H
+#define ESK_FORMATS_GEOTIFF_CODES_H
+
+enum {
+    PIXEL_SCALE_TAG = 33550,
+    TIE_POINT_TAG = 33922,
+    TRANSFORMATION_TAG = 34264,
+    KEY_DIRECTORY_TAG = 34735,
+    KEY_DOUBLES_TAG = 34736,
+    KEY_TEXT_TAG = 34737,
+    GDAL_METADATA_TAG = 42112,
+    GDAL_NODATA_TAG = 42113,
+};
+
+enum {
+    MODEL_TYPE_KEY = 1024,
+    RASTER_TYPE_KEY = 1025,
+    GEOGRAPHIC_SYSTEM_KEY = 2048,
+    MAJOR_AXIS_KEY = 2057,
+    MINOR_AXIS_KEY = 2058,
+    INVERSE_FLATTENING_KEY = 2059,
+    PROJECTED_SYSTEM_KEY = 3072,
+    LINEAR_UNITS_KEY = 3076,
+    VERTICAL_SYSTEM_KEY = 4096,
+    VERTICAL_UNITS_KEY = 4099,
+};
+
+/// Values of those keys. All but the first four are EPSG's codes.
+enum {
+    MODEL_PROJECTED = 1,
+    MODEL_GEOGRAPHIC = 2,
+    PIXEL_IS_AREA = 1,
+    PIXEL_IS_POINT = 2,
+    NAVD88_IN_SURVEY_FEET = 6360,
+    NAVD88_IN_FEET = 8228,
+    METRE = 9001,
+    FOOT = 9002,
+    SURVEY_FOOT = 9003,
+};
+
+#endif
