@@ -92,7 +92,7 @@ static esk_status make_picture_tile(const esk_tileset *set, esk_web_tile tile, e
     ESK_TAKE_RAW(rgb, 3 * TILE_SAMPLES, out->arena, out->error);
     ESK_TRY(set->info.kind == ESK_TILES_MAP ? draw_web_tile(set, &grid, rgb, out->error)
                                             : encode_tile_heights(set, &grid, rgb, out->arena, out->error));
-    return esk_encode_small_png(rgb, TILE_SIDE, out);
+    return esk_encode_small_png(rgb, TILE_SIDE, 3, out);
 }
 
 static esk_interval side_to_search(const esk_world_info *info, int axis, esk_interval side) {

@@ -1,6 +1,5 @@
 #include "formats/artwork_file.h"
 
-#include "base/suggest.h"
 #include "formats/png_writer.h"
 #include "scene/palette.h"
 #include "scene/window.h"
@@ -69,7 +68,7 @@ static esk_status write_artwork_png(const esk_artwork *art, esk_page page, esk_o
 }
 
 bool esk_is_svg(const esk_output_file *file) {
-    return esk_output_extension(file) && esk_same_but_for_case(esk_output_extension(file), ".svg");
+    return esk_output_has_extension(file, ".svg");
 }
 
 esk_status esk_write_artwork(const esk_artwork *art, esk_page page, esk_output_file *file, esk_workers *workers,

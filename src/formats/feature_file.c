@@ -1,6 +1,5 @@
 #include "formats/feature_file.h"
 
-#include "base/suggest.h"
 #include "formats/text.h"
 
 #include <inttypes.h>
@@ -11,11 +10,10 @@ static const esk_feature_format *const feature_formats[] = {&esk_geojson_format,
 
 const esk_feature_format *esk_feature_format_for(const esk_output_file *file, const esk_layer *layer,
                                                  esk_error *error) {
-    const char *extension = esk_output_extension(file);
-    if (!extension && file->is_stream)
+    if (!esk_output_extension(file) && file->is_stream)
         return &esk_csv_format;
-    for (size_t n = 0; extension && n < ESK_COUNT(feature_formats); n++)
-        if (esk_same_but_for_case(extension, feature_formats[n]->extension))
+    for (size_t n = 0; n < ESK_COUNT(feature_formats); n++)
+        if (esk_output_has_extension(file, feature_formats[n]->extension))
             return feature_formats[n];
 
     esk_error_set(error, ESK_ERROR_ARGUMENT, "cannot write '%s': '%s' is a set of features", file->path, layer->name);

@@ -1,7 +1,8 @@
 #include "formats/html.h"
 
+#include "formats/small_png.h"
+
 #include <math.h>
-#include <png.h>
 
 /// The plot's frame within its picture, in pixels: left and right, then bottom and top.
 static const int plot_frame[2][2] = {{64, 584}, {290, 12}};
@@ -28,23 +29,16 @@ static void say_base64(esk_text *text, const uint8_t *bytes, size_t size) {
 }
 
 void esk_say_picture(esk_text *text, const uint8_t *pixels, int side, const char *description) {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)side,
-                       .height = (png_uint_32)side,
-                       .format = PNG_FORMAT_GRAY};
-    png_alloc_size_t size = 2 * (size_t)side * (size_t)side + 1024; // Ample for pixels that do not compress.
-    uint8_t *bytes = text->status == ESK_OK ? esk_allocate(text->arena->memory, size, 1, text->error) : NULL;
-    if (bytes && png_image_write_to_memory(&image, bytes, &size, 0, pixels, 0, NULL)) {
-        esk_say(text, "<img width=\"%d\" height=\"%d\" alt=\"", side, side);
-        esk_say_xml(text, description);
-        esk_say(text, "\" src=\"data:image/png;base64,");
-        say_base64(text, bytes, size);
-        esk_say(text, "\">");
-    } else if (text->status == ESK_OK) {
-        text->status = bytes ? ESK_FAIL(text->error, ESK_ERROR_MEMORY, "cannot make a picture: %s", image.message)
-                             : ESK_ERROR_MEMORY;
-    }
-    esk_release(text->arena->memory, bytes);
+    esk_arena scratch = {.memory = text->arena->memory};
+    esk_buffer png = {.arena = &scratch, .error = text->error};
+    if (text->status == ESK_OK)
+        text->status = esk_encode_small_png(pixels, side, 1, &png);
+    esk_say(text, "<img width=\"%d\" height=\"%d\" alt=\"", side, side);
+    esk_say_xml(text, description);
+    esk_say(text, "\" src=\"data:image/png;base64,");
+    say_base64(text, png.bytes, png.size);
+    esk_say(text, "\">");
+    esk_arena_clear(&scratch);
 }
 
 /// The values at the ends of each axis.

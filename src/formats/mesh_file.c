@@ -1,14 +1,11 @@
 #include "formats/mesh_file.h"
 
-#include "base/suggest.h"
-
 static const esk_mesh_format *const mesh_formats[] = {&esk_glb_format, &esk_obj_format, &esk_ply_format,
                                                       &esk_stl_format};
 
 const esk_mesh_format *esk_mesh_format_for(const esk_output_file *file, esk_error *error) {
-    const char *extension = esk_output_extension(file);
-    for (size_t n = 0; extension && n < ESK_COUNT(mesh_formats); n++)
-        if (esk_same_but_for_case(extension, mesh_formats[n]->extension))
+    for (size_t n = 0; n < ESK_COUNT(mesh_formats); n++)
+        if (esk_output_has_extension(file, mesh_formats[n]->extension))
             return mesh_formats[n];
 
     esk_error_set(error, ESK_ERROR_ARGUMENT, "cannot write '%s': the name of a mesh ends in one of", file->path);

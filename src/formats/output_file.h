@@ -31,6 +31,9 @@ esk_status esk_output_locate(esk_output_file *file, const char *path, esk_arena 
 /// The last dot of the file's name as given and what follows it, or NULL.
 const char *esk_output_extension(const esk_output_file *file);
 
+/// Whether that is `extension`, in any letter case.
+bool esk_output_has_extension(const esk_output_file *file, const char *extension);
+
 /// Equal for two located files that are one, by whatever names.
 esk_digest esk_output_place(const esk_output_file *file);
 

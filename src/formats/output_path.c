@@ -1,6 +1,8 @@
 // Where an output's path leads, and whether a file could go there.
 #include "formats/output_file.h"
 
+#include "base/suggest.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -52,6 +54,10 @@ esk_status esk_output_locate(esk_output_file *file, const char *path, esk_arena 
 
 const char *esk_output_extension(const esk_output_file *file) {
     return strrchr(esk_last_part(file->path), '.');
+}
+
+bool esk_output_has_extension(const esk_output_file *file, const char *extension) {
+    return esk_output_extension(file) && esk_same_but_for_case(esk_output_extension(file), extension);
 }
 
 esk_digest esk_output_place(const esk_output_file *file) {

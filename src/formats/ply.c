@@ -21,11 +21,13 @@ static esk_status write_ply_vertex(esk_mesh_file *out, const esk_mesh_part *part
     const float *position = &part->mesh->positions[3 * vertex];
     const double far[3] = {out->anchor[0] + position[0], out->anchor[1] + position[1], out->anchor[2] + position[2]};
     char record[sizeof far + 3 * sizeof(float) + 3];
-    char *at = needs_doubles(out) ? mempcpy(record, far, sizeof far) : mempcpy(record, position, 3 * sizeof(float));
-    at = mempcpy(at, &part->mesh->normals[3 * vertex], 3 * sizeof(float));
+    const size_t position_size = needs_doubles(out) ? sizeof far : 3 * sizeof(float), normal_size = 3 * sizeof(float);
+    memcpy(record, needs_doubles(out) ? (const void *)far : position, position_size);
+    memcpy(record + position_size, &part->mesh->normals[3 * vertex], normal_size);
     if (part->colors)
-        at = mempcpy(at, &part->colors[3 * vertex], 3);
-    return esk_output_write(&out->waiting[PLY_VERTICES], record, (size_t)(at - record), out->error);
+        memcpy(record + position_size + normal_size, &part->colors[3 * vertex], 3);
+    const size_t size = position_size + normal_size + (part->colors ? 3 : 0);
+    return esk_output_write(&out->waiting[PLY_VERTICES], record, size, out->error);
 }
 
 static esk_status add_to_ply(esk_mesh_file *out, const esk_mesh_part *part) {

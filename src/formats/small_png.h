@@ -4,7 +4,7 @@
 
 #include "formats/buffer.h"
 
-/// Appends a square of three bytes a pixel, the top row first.
-esk_status esk_encode_small_png(const uint8_t *rgb, int side, esk_buffer *png);
+/// Appends a square of grey or RGB, by whether a pixel has 1 byte or 3. The top row is first.
+esk_status esk_encode_small_png(const uint8_t *pixels, int side, size_t pixel_size, esk_buffer *png);
 
 #endif

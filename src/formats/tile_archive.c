@@ -1,15 +1,15 @@
 #include "formats/tile_archive.h"
 
-#include <strings.h>
+#include "base/suggest.h"
 
 static esk_status begin_archive(esk_tile_archive *archive, const char *path, bool will_write, esk_arena *arena,
                                 esk_error *error) {
     if (!path || !*path)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the path of the tiles is empty");
     const char *extension = strrchr(path, '.');
-    if (extension && strcasecmp(extension, ".pmtiles") == 0)
+    if (extension && esk_same_but_for_case(extension, ".pmtiles"))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "'%s': tiles go in a folder or in .mbtiles, not in .pmtiles", path);
-    const bool is_file = extension && strcasecmp(extension, ".mbtiles") == 0;
+    const bool is_file = extension && esk_same_but_for_case(extension, ".mbtiles");
     *archive = (esk_tile_archive){is_file ? &esk_mbtiles_format : &esk_tile_folder_format, path, .arena = arena};
     return archive->format->open(archive, will_write, error);
 }

@@ -1,12 +1,9 @@
 #include "formats/tile_map.h"
 
-#include "base/suggest.h"
-
 const esk_tile_map_format *esk_tile_map_format_for(const esk_output_file *file) {
     static const esk_tile_map_format *const formats[] = {&esk_tmx_format, &esk_tmj_format};
-    const char *extension = esk_output_extension(file);
-    for (size_t n = 0; extension && n < ESK_COUNT(formats); n++)
-        if (esk_same_but_for_case(extension, formats[n]->extension))
+    for (size_t n = 0; n < ESK_COUNT(formats); n++)
+        if (esk_output_has_extension(file, formats[n]->extension))
             return formats[n];
     return NULL;
 }

@@ -1,7 +1,5 @@
 #include "formats/vox.h"
 
-#include "base/suggest.h"
-
 #include <string.h>
 
 #define VOX_VERSION 150
@@ -11,7 +9,7 @@
 #define VOX_MAIN_START 8
 
 bool esk_is_vox(const esk_output_file *file) {
-    return esk_output_extension(file) && esk_same_but_for_case(esk_output_extension(file), ".vox");
+    return esk_output_has_extension(file, ".vox");
 }
 
 static esk_status put_vox_head(esk_output_file *file, const char *name, uint64_t size, uint64_t children,
