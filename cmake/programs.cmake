@@ -24,6 +24,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(esker-commands STATIC ${cli_sources}) # Which its companions share.
 target_link_libraries(esker-commands PUBLIC esker::io PkgConfig::jansson m)
+target_compile_options(esker-commands PRIVATE $<$<BOOL:${ESKER_FUZZ}>:-fsanitize=fuzzer-no-link>)
 add_executable(esker-cli ${PROJECT_SOURCE_DIR}/apps/cli/main.c)
 set_target_properties(esker-cli PROPERTIES OUTPUT_NAME esker)
 target_link_libraries(esker-cli PRIVATE esker-commands)

@@ -73,8 +73,8 @@ stage_avx512() {
 # fuzz NAME [LIBFUZZER_OPTION...]
 fuzz() {
     local work=$builds/fuzz/$1
-    if ! "$builds/address/bin/fuzz-$1" -max_total_time="${FUZZ_SECONDS:-20}" -timeout=20 -max_len=2048 "${@:2}" \
-        -artifact_prefix="$work/" "$work/corpus" 2>"$work/log"; then
+    if ! SEED_FOLDER=$work/corpus "$builds/address/bin/fuzz-$1" -max_total_time="${FUZZ_SECONDS:-14}" -timeout=20 \
+        -max_len=2048 -entropic_scale_per_exec_time=1 "${@:2}" -artifact_prefix="$work/" "$work/corpus" 2>"$work/log"; then
         tail -n 60 "$work/log"
         return 1
     fi
@@ -84,13 +84,14 @@ fuzz() {
 stage_fuzz() {
     local work=$builds/fuzz programs=$builds/address/bin
     build_with_address_sanitizer
-    mkdir -p "$work"/{recipe,files,records}/corpus
+    mkdir -p "$work"/{recipe,files,records,programs}/corpus
     "$programs/fuzz-seeds" "$work/recipe/corpus" "$work/dictionary"
     cat tests/fuzz/recipe.dict >>"$work/dictionary"
     fuzz recipe -dict="$work/dictionary"
     tests/fuzz/file_seeds.sh "$programs/esker" "$work/files/corpus"
     fuzz files
-    SEED_FOLDER=$work/records/corpus fuzz records -entropic_scale_per_exec_time=1
+    fuzz records
+    fuzz programs
 }
 
 # Outside judges, the viewer in its window, and tests too slow for `make test`.

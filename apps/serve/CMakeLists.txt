@@ -8,6 +8,10 @@ file(GLOB page_files CONFIGURE_DEPENDS page/*)
 esker_embed_texts(page.inc NAME ${page_files})
 
 file(GLOB serve_sources CONFIGURE_DEPENDS *.c)
-add_executable(esker-serve ${serve_sources})
-target_include_directories(esker-serve PRIVATE ${PROJECT_BINARY_DIR}/generated ${compression_INCLUDE_DIRS})
-target_link_libraries(esker-serve PRIVATE esker-commands PkgConfig::microhttpd ${compression_LDFLAGS} Threads::Threads)
+list(FILTER serve_sources EXCLUDE REGEX "/main\\.c$")
+add_library(esker-serving STATIC ${serve_sources}) # Which its fuzzer shares.
+target_include_directories(esker-serving PRIVATE ${PROJECT_BINARY_DIR}/generated ${compression_INCLUDE_DIRS})
+target_link_libraries(esker-serving PUBLIC esker-commands PkgConfig::microhttpd ${compression_LDFLAGS} Threads::Threads)
+target_compile_options(esker-serving PRIVATE $<$<BOOL:${ESKER_FUZZ}>:-fsanitize=fuzzer-no-link>)
+add_executable(esker-serve main.c)
+target_link_libraries(esker-serve PRIVATE esker-serving)

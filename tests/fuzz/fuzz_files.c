@@ -4,13 +4,12 @@
 // comes the file that lies beside it: a .prj for an .asc, a sidecar if it begins with a brace, and otherwise a world
 // file.
 
-#include "fuzz/require.h"
+#include "fuzz/harness.h"
 
 #include <esker/io.h>
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MEMORY_LIMIT ((size_t)16 << 20)
 #define BESIDE "@beside@"
@@ -32,23 +31,6 @@ static const char *const raster_calls[][2] = {
 
 static const char *const shape_arguments[] = {"", ", where: \"kind=road\"", ", size: 1km", ", units: degrees"};
 
-static char folder[] = "/tmp/esker-fuzz-XXXXXX";
-
-static void remove_folder(void) {
-    rmdir(folder);
-}
-
-static void save(const char *path, const uint8_t *bytes, size_t size) {
-    FILE *file = fopen(path, "wb");
-    REQUIRE(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0, "cannot write %s", path);
-}
-
-/// Whether a call succeeded. One that fails must say why.
-static bool succeeded(esk_status status, const esk_error *error) {
-    REQUIRE(status == ESK_OK || (error->status == status && error->message[0]), "status %d has no message", status);
-    return status == ESK_OK;
-}
-
 /// Samples a corner of the file, and all of it from afar.
 static void check_raster(const esk_world *world) {
     const double *extent = esk_world_describe(world)->extent;
@@ -59,8 +41,7 @@ static void check_raster(const esk_world *world) {
         grid.x_offset = -extent[0] / 2, grid.y_offset = -extent[1] / 2;
         grid.detail = is_far * grid.step;
         float values[SAMPLES];
-        esk_error error = {0};
-        if (succeeded(esk_sample_grid(world, "found", &grid, values, &error), &error))
+        if (succeeded(esk_sample_grid(world, "found", &grid, values, &fault)))
             for (int n = 0; n < SAMPLES; n++)
                 REQUIRE(isfinite(values[n]), "sample %d is %g", n, values[n]);
     }
@@ -70,9 +51,8 @@ static void check_shapes(const esk_world *world, const char *layer) {
     const double *extent = esk_world_describe(world)->extent;
     const esk_area_query query = {.size = sizeof query, .x = {-extent[0] / 2, extent[0] / 2}, .y = {0, extent[1] / 2}};
     esk_features *found;
-    esk_error error = {0};
     if (ESK_MAX_COORDINATE < 1e3 * fmax(extent[0], extent[1]) || // A far file would be searched for too long.
-        !succeeded(esk_find_features(world, layer, &query, &found, &error), &error))
+        !succeeded(esk_find_features(world, layer, &query, &found, &fault)))
         return;
     const esk_feature *feature;
     for (size_t n = 0; (feature = esk_feature_at(found, n)); n++) {
@@ -93,8 +73,7 @@ static void read_saved(const char *path, bool holds_shapes, size_t choice) {
     esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
     options.loader = esk_file_loader(), options.threads = 1, options.memory_limit = MEMORY_LIMIT;
     esk_world *world;
-    esk_error error = {0};
-    if (!succeeded(esk_world_create(recipe, &options, &world, &error), &error))
+    if (!succeeded(esk_world_create(recipe, &options, &world, &fault)))
         return;
     if (holds_shapes)
         check_shapes(world, "found.points"), check_shapes(world, "found.lines"), check_shapes(world, "found.polygons");
@@ -104,27 +83,22 @@ static void read_saved(const char *path, bool holds_shapes, size_t choice) {
 }
 
 static void try_file(const char *extension, size_t choice, const uint8_t *bytes, size_t size) {
-    char path[64], beside[80];
-    snprintf(path, sizeof path, "%s/N44W072.%s", folder, extension);
+    char path[80], beside[96];
+    const short_path stem = in_folder("N44W072");
+    snprintf(path, sizeof path, "%s.%s", stem.text, extension);
     const uint8_t *mark = memmem(bytes, size, BESIDE, strlen(BESIDE));
     if (memmem(bytes, size, BESIDE "{", strlen(BESIDE "{")))
         snprintf(beside, sizeof beside, "%s.json", path);
     else
-        snprintf(beside, sizeof beside, "%s/N44W072.%s", folder, strcmp(extension, "asc") == 0 ? "prj" : "wld");
-    save(path, bytes, mark ? (size_t)(mark - bytes) : size);
+        snprintf(beside, sizeof beside, "%s.%s", stem.text, strcmp(extension, "asc") == 0 ? "prj" : "wld");
+    save_file(path, bytes, mark ? (size_t)(mark - bytes) : size);
     if (mark)
-        save(beside, mark + strlen(BESIDE), size - (size_t)(mark - bytes) - strlen(BESIDE));
+        save_file(beside, mark + strlen(BESIDE), size - (size_t)(mark - bytes) - strlen(BESIDE));
     read_saved(path, strcmp(extension, "geojson") == 0, choice);
     remove(path), remove(beside);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static bool has_folder;
-    if (!has_folder)
-        REQUIRE(mkdtemp(folder) && atexit(remove_folder) == 0, "cannot make %s", folder);
-    has_folder = true;
     for (size_t n = 0; n < sizeof extensions / sizeof extensions[0]; n++) {
         const size_t length = strlen(extensions[n]);
         if (size >= length + 2 && memcmp(bytes, extensions[n], length) == 0)

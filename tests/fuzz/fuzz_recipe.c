@@ -1,63 +1,85 @@
-// A libFuzzer target: any bytes are either refused with a message, or make a world that keeps the library's promises.
+// A libFuzzer target: any bytes are either refused with a message, or make a world that keeps law 1 and its bounds.
+//
+// The recipe is compiled for each of several machines in turn, and every answer must have the bits of the first.
 
-#include "fuzz/require.h"
+#include "base/hash.h"
+#include "fuzz/harness.h"
 #include "support/stand_ins.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <time.h>
 
 // Odd sizes, so that every vector width ends on a part of a vector.
-enum { NX = 19, NY = 3, NZ = 2, SAMPLES = NX * NY * NZ, MOST_LAYERS = 4, MOST_REPORTS = 200 };
+enum { NX = 19, NY = 3, NZ = 2, SAMPLES = NX * NY * NZ, MOST_LAYERS = 4, MOST_REPORTS = 200, MOST_RECORDS = 256 };
+
+/// This many copies of the points make several blocks, whose threads all want the same tiles at once.
+enum { COPIES = 20, THREADS = 3 };
 
 /// A legal recipe can ask for minutes of tiles. Making one allocates, so a world that may allocate only this many bytes
 /// in all, freed or not, soon stops.
 #define ALLOWANCE ((size_t)24 << 20)
 
 /// A simulation can take minutes in little memory. It is cancelled once an input has had this much processor time.
-#define MOST_SECONDS 4
+#define MOST_SECONDS 3
 
-static clock_t input_began;
+typedef struct record {
+    char name[33];
+    uint8_t *bytes;
+    size_t size;
+} record;
+
+/// The first answer for a layer.
+typedef struct answer {
+    bool is_known;
+    float values[SAMPLES];
+    esk_digest features;
+} answer;
+
+/// All that is known of one input.
+typedef struct trial {
+    /// The input is split at its first form feed: the recipe, then the file that every `use` finds. Or it is both.
+    esk_text_file recipe, used;
+    size_t variety; ///< Picks what varies from input to input.
+    clock_t began;
+    atomic_size_t spent; ///< Of the allowance.
+    atomic_int reports;
+    esk_grid grid;
+    answer answers[MOST_LAYERS];
+    record records[MOST_RECORDS];
+    size_t record_count;
+} trial;
+
+typedef struct machine {
+    const char *name;
+    esk_simd simd;
+    int threads;
+    size_t cache_limit;
+    esk_store store;
+} machine;
 
 static bool has_time_left(void *user, double done) {
-    (void)user, (void)done;
-    return clock() - input_began < MOST_SECONDS * CLOCKS_PER_SEC;
-}
-
-/// The input is split at its first form feed: the recipe, then the file that every `use` finds. Without one it is both.
-typedef struct input {
-    esk_text_file recipe, used;
-} input;
-
-static input split_input(const uint8_t *bytes, size_t size) {
-    const uint8_t *feed = memchr(bytes, '\f', size);
-    if (!feed || feed == bytes)
-        return (input){{bytes, size, NULL}, {bytes, size, NULL}};
-    const size_t before = (size_t)(feed - bytes);
-    return (input){{bytes, before, NULL}, {feed + 1, size - before - 1, NULL}};
+    (void)done;
+    return clock() - ((const trial *)user)->began < MOST_SECONDS * CLOCKS_PER_SEC;
 }
 
 static esk_status open_used(void *user, const char *path, esk_text_file *file, esk_error *error) {
     (void)path, (void)error;
-    *file = ((const input *)user)->used;
+    *file = ((const trial *)user)->used;
     return ESK_OK;
 }
 
-/// Whether a call succeeded. It may fail only with `expected`, or for want of room, and must then say why.
-static bool succeeded(esk_status status, esk_status expected, const esk_error *error) {
-    if (status == ESK_OK)
-        return true;
-    REQUIRE(error->status == status && error->message[0], "status %d came without its message", status);
-    REQUIRE(status == expected || status == ESK_ERROR_LIMIT || status == ESK_ERROR_MEMORY, "status %d: %s", status,
-            error->message);
-    return false;
+/// Whether a call succeeded. It may fail only with `expected`, or for want of room.
+static bool succeeded_unless(esk_status expected, esk_status status) {
+    REQUIRE(status == ESK_OK || status == expected || status == ESK_ERROR_LIMIT || status == ESK_ERROR_MEMORY,
+            "status %d: %s", status, fault.message);
+    return succeeded(status);
 }
 
 static void *allocate_from_allowance(void *user, size_t size) {
-    size_t *spent = user;
-    *spent += size < ALLOWANCE ? size : ALLOWANCE;
-    return *spent < ALLOWANCE ? malloc(size) : NULL;
+    const size_t counted = size < ALLOWANCE ? size : ALLOWANCE;
+    return atomic_fetch_add(&((trial *)user)->spent, counted) + counted < ALLOWANCE ? malloc(size) : NULL;
 }
 
 static void release_block(void *user, void *block, size_t size) {
@@ -65,38 +87,52 @@ static void release_block(void *user, void *block, size_t size) {
     free(block);
 }
 
-/// NULL if the recipe is refused.
-static esk_world *compile(input *given, esk_simd simd, const esk_allocator *allocator) {
-    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
-    options.text_size = given->recipe.size;
-    esk_loader loader = stand_in_loader();
-    loader.open_text = open_used, loader.user = given;
-    options.loader = &loader;
-    options.threads = 1;
-    options.simd = simd;
-    options.allocator = allocator;
-    options.cache_limit = simd == ESK_SIMD_SCALAR ? 0 : (size_t)1 << 20;
+// A store, for one thread.
 
-    esk_world *world;
-    esk_error error = {0};
-    const bool made =
-        succeeded(esk_world_create(given->recipe.bytes, &options, &world, &error), ESK_ERROR_RECIPE, &error);
-    REQUIRE(made == (world != NULL), "the status and the world disagree");
-    return world;
+/// One record in four is damaged, or cut short.
+static void put_record(void *user, const char *name, const void *bytes, size_t size) {
+    trial *run = user;
+    if (run->record_count == MOST_RECORDS)
+        return;
+    record *kept = &run->records[run->record_count++];
+    snprintf(kept->name, sizeof kept->name, "%s", name);
+    kept->bytes = memcpy(malloc(size), bytes, size), kept->size = size;
+    const uint64_t luck = esk_draw(run->variety, run->record_count);
+    if (luck % 8 == 0)
+        kept->bytes[luck / 8 % size] ^= 1;
+    else if (luck % 8 == 1)
+        kept->size = (size_t)(luck / 8 % size);
 }
 
-/// A small grid whose place, step and detail vary with the input's size, out to the edge of the world.
-static esk_grid choose_grid(size_t size) {
-    static const double steps[] = {0.3, 1, 417.3}, corners[] = {-2, 5000, -9.9e8, 9.9e8}, details[] = {0, 0, 0, 0, 40};
+static size_t get_record(void *user, const char *name, void *bytes, size_t room) {
+    const trial *run = user;
+    for (const record *kept = run->records; kept < run->records + run->record_count; kept++)
+        if (strcmp(kept->name, name) == 0) {
+            if (kept->size > 0 && kept->size <= room)
+                memcpy(bytes, kept->bytes, kept->size);
+            return kept->size;
+        }
+    return 0;
+}
+
+// Fields.
+
+/// A small grid whose place, step and detail vary, out to the edge of the world.
+static esk_grid choose_grid(trial *run) {
+    static const double steps[] = {0.3, 1, 417.3}, details[] = {0, 0, 0, 0, 40};
+    static const double corners[] = {-2, -2, -300, 170, 5000, -9.9e8, 9.9e8};
     esk_grid grid = ESK_GRID_DEFAULT;
     grid.nx = NX, grid.ny = NY, grid.nz = NZ;
-    grid.step = steps[size % 3];
-    grid.i0 = (int64_t)(corners[size % 4] / grid.step);
-    grid.j0 = -grid.i0 / 2;
-    grid.k0 = -1;
-    grid.detail = details[size % 5];
-    grid.progress.report = has_time_left;
+    grid.step = steps[run->variety % 3];
+    grid.i0 = (int64_t)(corners[run->variety % 7] / grid.step), grid.j0 = -grid.i0 / 2, grid.k0 = -1;
+    grid.detail = details[run->variety % 5];
+    grid.progress = (esk_progress){has_time_left, run};
     return grid;
+}
+
+static esk_vector position_of(const esk_grid *grid, int sample) {
+    const int64_t i = grid->i0 + sample % NX, j = grid->j0 + sample / NX % NY, k = grid->k0 + sample / NX / NY;
+    return (esk_vector){(double)i * grid->step, (double)j * grid->step, (double)k * grid->step};
 }
 
 static uint32_t bits_of(float value) {
@@ -105,96 +141,171 @@ static uint32_t bits_of(float value) {
     return bits;
 }
 
-static void check_layer(const esk_world *fast, const esk_world *plain, const char *layer, const esk_grid *grid) {
-    double x[SAMPLES], y[SAMPLES], z[SAMPLES];
-    for (int n = 0; n < SAMPLES; n++) {
-        const int64_t i = grid->i0 + n % NX, j = grid->j0 + n / NX % NY, k = grid->k0 + n / NX / NY;
-        x[n] = (double)i * grid->step, y[n] = (double)j * grid->step, z[n] = (double)k * grid->step;
-    }
-    esk_points points = ESK_POINTS_DEFAULT;
-    points.count = SAMPLES, points.x = x, points.y = y, points.z = z, points.detail = grid->detail;
-    points.progress = grid->progress;
-    const esk_box box = {{x[0], x[SAMPLES - 1]}, {y[0], y[SAMPLES - 1]}, {z[0], z[SAMPLES - 1]}};
+/// One layer of one machine's world.
+typedef struct question {
+    trial *run;
+    const machine *asked;
+    const esk_world *world;
+    const char *layer;
+    answer *first;
+} question;
 
-    static const char *const ways[] = {"plain points", "plain grid", "vector points", "vector grid"};
-    float values[4][SAMPLES];
+static void expect_sample(const question *ask, const char *way, int sample, float value) {
+    const esk_vector at = position_of(&ask->run->grid, sample);
+    REQUIRE(bits_of(value) == bits_of(ask->first->values[sample]),
+            "%s at (%.17g, %.17g, %.17g) was %.9g, and is %.9g in %s %s, with %s", ask->layer, at.x, at.y, at.z,
+            ask->first->values[sample], value, way, ask->asked->name, esk_simd_name(ask->asked->simd));
+}
+
+static void check_points(const question *ask) {
+    static double x[COPIES * SAMPLES], y[COPIES * SAMPLES], z[COPIES * SAMPLES];
+    static float values[COPIES * SAMPLES];
+    const esk_grid *grid = &ask->run->grid;
+    const int count = (ask->asked->threads > 1 ? COPIES : 1) * SAMPLES;
+    for (int n = 0; n < count; n++) {
+        const esk_vector at = position_of(grid, (count - 1 - n) % SAMPLES);
+        x[n] = at.x, y[n] = at.y, z[n] = at.z;
+    }
+    const esk_points points = {sizeof points, (size_t)count, x, y, z, grid->detail, grid->progress, false};
+    if (succeeded_unless(ESK_ERROR_CANCELLED, esk_sample_points(ask->world, ask->layer, &points, values, &fault)))
+        for (int n = 0; n < count; n++)
+            expect_sample(ask, "points", (count - 1 - n) % SAMPLES, values[n]);
+}
+
+static void check_chunk(const question *ask, int first_column, int columns) {
+    esk_grid chunk = ask->run->grid;
+    chunk.i0 += first_column, chunk.nx = columns;
+    float values[SAMPLES];
+    if (succeeded_unless(ESK_ERROR_CANCELLED, esk_sample_grid(ask->world, ask->layer, &chunk, values, &fault)))
+        for (int n = 0; n < columns * NY * NZ; n++)
+            expect_sample(ask, "a chunk", n / columns * NX + first_column + n % columns, values[n]);
+}
+
+static void check_bounds(const question *ask) {
+    const esk_vector low = position_of(&ask->run->grid, 0), high = position_of(&ask->run->grid, SAMPLES - 1);
+    const esk_box box = {{low.x, high.x}, {low.y, high.y}, {low.z, high.z}};
     esk_interval bounds;
-    esk_error error = {0};
-    if (!succeeded(esk_sample_points(plain, layer, &points, values[0], &error), ESK_ERROR_CANCELLED, &error) ||
-        !succeeded(esk_sample_grid(plain, layer, grid, values[1], &error), ESK_ERROR_CANCELLED, &error) ||
-        !succeeded(esk_sample_points(fast, layer, &points, values[2], &error), ESK_ERROR_CANCELLED, &error) ||
-        !succeeded(esk_sample_grid(fast, layer, grid, values[3], &error), ESK_ERROR_CANCELLED, &error) ||
-        !succeeded(esk_bound_layer(fast, layer, &box, INFINITY, &bounds, &error), ESK_ERROR_MEMORY, &error))
+    if (!succeeded_unless(ESK_ERROR_MEMORY, esk_bound_layer(ask->world, ask->layer, &box, INFINITY, &bounds, &fault)))
         return;
+    for (const float *value = ask->first->values; value < ask->first->values + SAMPLES; value++)
+        REQUIRE(isnan(*value) ? bounds.low == -INFINITY && bounds.high == INFINITY
+                              : bounds.low <= *value && *value <= bounds.high,
+                "%s is %.9g, outside its bounds of %.17g to %.17g", ask->layer, *value, bounds.low, bounds.high);
+}
 
-    for (int n = 0; n < SAMPLES; n++) {
-        const float value = values[0][n];
-        for (int way = 1; way < 4; way++)
-            REQUIRE(bits_of(values[way][n]) == bits_of(value), "%s at (%.17g, %.17g, %.17g): %s %.9g, but %s %.9g",
-                    layer, x[n], y[n], z[n], ways[0], value, ways[way], values[way][n]);
-        REQUIRE(isnan(value) ? bounds.low == -INFINITY && bounds.high == INFINITY
-                             : bounds.low <= value && value <= bounds.high,
-                "%s at (%.17g, %.17g, %.17g): %.9g is outside its bounds, %.17g to %.17g", layer, x[n], y[n], z[n],
-                value, bounds.low, bounds.high);
+static void check_field(const question *ask) {
+    answer *first = ask->first;
+    if (ask->asked->simd == ESK_SIMD_SCALAR) {
+        const esk_status status = esk_sample_grid(ask->world, ask->layer, &ask->run->grid, first->values, &fault);
+        first->is_known = succeeded_unless(ESK_ERROR_CANCELLED, status);
+        if (first->is_known)
+            check_bounds(ask);
     }
+    if (!first->is_known)
+        return;
+    const int cut = 1 + (int)(ask->run->variety % (NX - 1));
+    check_points(ask);
+    check_chunk(ask, cut, NX - cut);
+    check_chunk(ask, 0, cut);
 }
 
-static bool are_same_features(const esk_feature *a, const esk_feature *b) {
-    return a && b && a->id == b->id && a->vertex_count == b->vertex_count &&
-           memcmp(a->vertices, b->vertices, a->vertex_count * sizeof *a->vertices) == 0;
-}
+// Features.
 
 static bool give_up_on_many_squares(void *user, double done) {
-    return ++*(int *)user < MOST_REPORTS && has_time_left(user, done);
+    return ++((trial *)user)->reports < MOST_REPORTS && has_time_left(user, done);
 }
 
-static void check_features(const esk_world *fast, const esk_world *plain, const char *layer, const esk_grid *grid) {
-    const double x = (double)grid->i0 * grid->step, y = (double)grid->j0 * grid->step;
-    int reports = 0;
+static esk_digest digest_features(const esk_features *found, const esk_layer *layer) {
+    esk_digest digest = {0};
+    const esk_feature *feature;
+    for (size_t n = 0; (feature = esk_feature_at(found, n)); n++) {
+        esk_digest_word(&digest, feature->id);
+        esk_digest_bytes(&digest, feature->vertices, feature->vertex_count * sizeof *feature->vertices);
+        esk_digest_text(&digest, feature->name ? feature->name : "");
+        for (size_t k = 0; k < layer->attribute_count; k++)
+            esk_digest_bytes(&digest, &feature->attributes[k], sizeof *feature->attributes);
+    }
+    return digest;
+}
+
+static void check_features(const question *ask, const esk_layer *layer) {
+    const esk_vector low = position_of(&ask->run->grid, 0), high = position_of(&ask->run->grid, SAMPLES - 1);
     const esk_area_query query = {.size = sizeof query,
-                                  .x = {x, x + NX * grid->step},
-                                  .y = {y, y + NY * grid->step},
-                                  .detail = grid->detail,
-                                  .progress = {give_up_on_many_squares, &reports}};
-    esk_features *a = NULL, *b = NULL;
-    esk_error error = {0};
-    if (succeeded(esk_find_features(plain, layer, &query, &a, &error), ESK_ERROR_CANCELLED, &error) &&
-        succeeded(esk_find_features(fast, layer, &query, &b, &error), ESK_ERROR_CANCELLED, &error))
-        for (size_t n = 0; esk_feature_at(a, n) || esk_feature_at(b, n); n++)
-            REQUIRE(are_same_features(esk_feature_at(a, n), esk_feature_at(b, n)), "feature %zu of %s differs", n,
-                    layer);
-    esk_features_destroy(a);
-    esk_features_destroy(b);
+                                  .x = {low.x, high.x + 100},
+                                  .y = {low.y, high.y + 100},
+                                  .detail = ask->run->grid.detail,
+                                  .progress = {give_up_on_many_squares, ask->run}};
+    const bool is_first = ask->asked->simd == ESK_SIMD_SCALAR;
+    esk_features *found;
+    ask->run->reports = 0;
+    if (!(is_first || ask->first->is_known) ||
+        !succeeded_unless(ESK_ERROR_CANCELLED, esk_find_features(ask->world, ask->layer, &query, &found, &fault)))
+        return;
+    const esk_digest digest = digest_features(found, layer);
+    esk_features_destroy(found);
+    if (is_first)
+        ask->first->is_known = true, ask->first->features = digest;
+    REQUIRE(esk_digest_equal(digest, ask->first->features), "the features of %s differ %s, with %s", ask->layer,
+            ask->asked->name, esk_simd_name(ask->asked->simd));
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+// Machines.
+
+/// Returns false if the recipe is refused.
+static bool check_machine(trial *run, const machine *asked) {
+    esk_loader loader = stand_in_loader();
+    loader.open_text = open_used, loader.user = run;
+    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
+    options.text_size = run->recipe.size, options.loader = &loader;
+    options.allocator = &(esk_allocator){allocate_from_allowance, release_block, run};
+    options.simd = asked->simd, options.threads = asked->threads;
+    options.cache_limit = asked->cache_limit, options.store = asked->store.get ? &asked->store : NULL;
+    run->spent = 0;
+    esk_world *world;
+    const bool is_made =
+        succeeded_unless(ESK_ERROR_RECIPE, esk_world_create(run->recipe.bytes, &options, &world, &fault));
+    REQUIRE(is_made == (world != NULL), "the status and the world disagree");
+
+    // The last layers, since they tend to use the earlier ones.
+    const esk_layer *layer;
+    for (size_t n = 0; is_made && (layer = esk_world_layer_at(world, n)); n++) {
+        const question ask = {run, asked, world, layer->name, &run->answers[n % MOST_LAYERS]};
+        if (esk_world_layer_at(world, n + MOST_LAYERS))
+            continue;
+        if (layer->kind == ESK_KIND_FEATURES)
+            check_features(&ask, layer);
+        else
+            check_field(&ask);
+    }
+    esk_world_destroy(world);
+    return is_made;
+}
+
+/// Any that this processor has, but the scalar one.
+static esk_simd choose_simd(size_t variety) {
+    const esk_simd simd = (esk_simd)(ESK_SIMD_SSE2 + variety % 3);
+    return esk_simd_available(simd) ? simd : ESK_SIMD_BEST;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (size == 0) // A `text_size` of 0 would promise a zero byte.
         return 0;
-    input_began = clock();
-    input given = split_input(bytes, size);
-    size_t spent[2] = {0};
-    esk_world *fast =
-        compile(&given, ESK_SIMD_BEST, &(esk_allocator){allocate_from_allowance, release_block, &spent[0]});
-    if (!fast)
-        return 0;
-    esk_world *plain =
-        compile(&given, ESK_SIMD_SCALAR, &(esk_allocator){allocate_from_allowance, release_block, &spent[1]});
-    REQUIRE(plain, "the recipe compiles for one instruction set only");
-
-    // The last layers, since they tend to use the earlier ones.
-    const esk_grid grid = choose_grid(size);
-    for (size_t i = 0; esk_world_layer_at(fast, i); i++)
-        if (!esk_world_layer_at(fast, i + MOST_LAYERS)) {
-            const esk_layer *layer = esk_world_layer_at(fast, i);
-            if (layer->kind == ESK_KIND_FEATURES)
-                check_features(fast, plain, layer->name, &grid);
-            else
-                check_layer(fast, plain, layer->name, &grid);
-        }
-
-    esk_world_destroy(plain);
-    esk_world_destroy(fast);
+    trial run = {.recipe = {bytes, size, NULL}, .used = {bytes, size, NULL}, .variety = size, .began = clock()};
+    const uint8_t *feed = memchr(bytes + 1, '\f', size - 1);
+    if (feed) {
+        run.recipe.size = (size_t)(feed - bytes);
+        run.used = (esk_text_file){feed + 1, size - run.recipe.size - 1, NULL};
+    }
+    run.grid = choose_grid(&run);
+    const machine machines[] = {
+        {"on one thread", ESK_SIMD_SCALAR, 1, 0, {get_record, put_record, &run}},
+        {"from a store", choose_simd(size / 7), 1, 0, {get_record, put_record, &run}},
+        {"on threads with a small cache", choose_simd(size / 3), THREADS, (size_t)1 << 20, {0}},
+    };
+    if (check_machine(&run, &machines[0]))
+        REQUIRE(check_machine(&run, &machines[1]) && check_machine(&run, &machines[2]),
+                "the recipe compiles for one machine only");
+    while (run.record_count > 0)
+        free(run.records[--run.record_count].bytes);
     return 0;
 }
