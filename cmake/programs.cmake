@@ -23,6 +23,9 @@ target_link_libraries(esker-io PUBLIC esker PRIVATE ${compression_LDFLAGS} ${fre
 file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(esker-commands STATIC ${cli_sources}) # Which its companions share.
+file(GLOB tile_page CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/cli/page/*)
+esker_embed_texts(tile_page.inc NAME ${tile_page})
+target_include_directories(esker-commands PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(esker-commands PUBLIC esker::io PkgConfig::jansson m)
 target_compile_options(esker-commands PRIVATE $<$<BOOL:${ESKER_FUZZ}>:-fsanitize=fuzzer-no-link>)
 add_executable(esker-cli ${PROJECT_SOURCE_DIR}/apps/cli/main.c)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Puts MapLibre GL JS, with its licence, where the server of a build folder looks for it. It draws labels with the
+# Puts MapLibre GL JS, with its licence, where the programs of a build folder look for it. It draws labels with the
 # browser's own fonts, so the page then needs no network.
 #
 # usage: fetch_maplibre.sh BUILD_FOLDER

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /// A negative number is not an option, so that coordinates work as typed.
 static bool is_option(const char *word) {
@@ -131,6 +132,9 @@ static esk_status check_call(cli_call *call, esk_error *error) {
         return REFUSE(error, "--for settles the encodings and the row order itself");
     if (call->given[OPTION_NO_FEATURES] && !call->target)
         return REFUSE(error, "--no-features needs --for");
+    for (size_t n = 0; command->writes_no_layers && n < call->output_count; n++)
+        if (call->outputs[n].layer || call->outputs[n].encoding)
+            return REFUSE(error, "%s writes no layers; put ./ before a name with '=' in it", command->name);
     TRY(find_batch(call, error));
     if (command->takes_world)
         TRY(take_world(call, error));
@@ -162,6 +166,19 @@ esk_status read_call(size_t count, char **words, cli_call *call, esk_error *erro
     return call->command && !call->wants_version ? check_call(call, error) : ESK_OK;
 }
 
+bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+const char *kind_name(esk_kind kind) {
+    static const char *const names[] = {
+        [ESK_KIND_CONSTANT] = "constant", [ESK_KIND_FIELD] = "field",       [ESK_KIND_CATEGORY] = "category",
+        [ESK_KIND_COLOR] = "color",       [ESK_KIND_FEATURES] = "features",
+    };
+    return names[kind];
+}
+
 bool holds_features(const cli_call *call, const char *name) {
     const esk_layer *layer = esk_world_find_layer(call->world, name, NULL);
     return layer && layer->kind == ESK_KIND_FEATURES;
@@ -185,6 +202,7 @@ void release_call(cli_call *call) {
     free(call->operands);
     free(call->overrides);
     free(call->outputs);
+    free(call->layers);
     free(call->seeds);
     for (size_t n = 0; n < call->sweep_count; n++)
         free((void *)call->sweeps[n].values);

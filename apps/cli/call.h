@@ -30,7 +30,9 @@ struct cli_call {
     esk_store *store;         ///< In that folder.
     esk_world *world;         ///< Open by the time that a command which takes one runs.
 
-    const char *layer;
+    const char *layer; ///< The last that was given.
+    char **layers;     ///< All that were.
+    size_t layer_count;
     esk_window_request window;
     double detail;
     esk_interval range;
@@ -63,6 +65,11 @@ struct cli_call {
 
 /// Reads the words after the program's name. Even when it fails, `given[OPTION_JSON]` is right.
 esk_status read_call(size_t count, char **words, cli_call *call, esk_error *error);
+
+/// In any letter case. `extension` has its dot.
+bool has_extension(const char *path, const char *extension);
+
+const char *kind_name(esk_kind kind);
 
 /// Whether there is a layer of that name, and it is a set of features.
 bool holds_features(const cli_call *call, const char *name);

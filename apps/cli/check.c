@@ -9,11 +9,6 @@
 
 #define NAME_WIDTH 14
 
-static const char *const kind_names[] = {
-    [ESK_KIND_CONSTANT] = "constant", [ESK_KIND_FIELD] = "field",       [ESK_KIND_CATEGORY] = "category",
-    [ESK_KIND_COLOR] = "color",       [ESK_KIND_FEATURES] = "features",
-};
-
 static const char *const shape_names[] = {
     [ESK_SHAPE_POINT] = "point",
     [ESK_SHAPE_LINE] = "line",
@@ -30,7 +25,7 @@ static json_t *json_layer(const esk_layer *layer) {
     for (size_t n = 0; n < layer->attribute_count; n++)
         json_array_append_new(attributes, json_text(layer->attribute_names[n]));
     return json_pack("{s:o, s:s, s:b, s:o*, s:s*, s:o*}", "name", json_text(layer->name), "kind",
-                     kind_names[layer->kind], "volume", layer->is_volume, "classes", classes, "shape",
+                     kind_name(layer->kind), "volume", layer->is_volume, "classes", classes, "shape",
                      has_features ? shape_names[layer->shape] : NULL, "attributes", attributes);
 }
 
@@ -102,7 +97,7 @@ static void print_layers(const esk_world *world) {
         if (shown++ == 0)
             print("\nLayers, for --layer\n");
         print_name(layer->name);
-        print("%s%s", kind_names[layer->kind], layer->is_volume ? " in 3D" : "");
+        print("%s%s", kind_name(layer->kind), layer->is_volume ? " in 3D" : "");
         for (size_t index = 0; index < layer->class_count; index++)
             print("%s%s", index == 0 ? ": " : ", ", layer->classes[index].name);
         if (layer->kind == ESK_KIND_FEATURES)

@@ -132,7 +132,8 @@ static const cli_command commands[] = {
             "World metres are those of Web Mercator, with 0,0 at 0N 0E. The kinds are terrain-rgb and terrarium, for "
             "heights; surface, which is terrain-rgb with the water level; map; and features, for vector tiles. After "
             "an interruption, the same command goes on. An output takes one kind of tile, of one world. Under mpirun, "
-            "the ranks share the work. Shards may write to one folder, or each to its own output for esker merge.",
+            "the ranks share the work. Shards may write to one folder, or each to its own output for esker merge. A "
+            "folder gets a page, index.html, that shows them.",
         .examples = "esker tiles hills --zoom 8-10 -o heights.mbtiles\n"
                     "esker tiles hills --kind map --zoom 13 --bounds 0,0,4km,4km -o map\n"
                     "esker tiles hills --kind features --zoom 9-10 --shard 1/2 -o a.mbtiles\n"
@@ -146,6 +147,7 @@ static const cli_command commands[] = {
                                              {OPTION_RANGE, "LO,HI", "What the ends of a map's colours stand for."},
                                              {0}},
         .takes_world = true,
+        .writes_no_layers = true,
         .run = run_tiles,
     },
     {
@@ -159,19 +161,24 @@ static const cli_command commands[] = {
         .options = {COMMON_OPTIONS, WITH(OUTPUT)},
         .own_words = (const cli_own_words[]){{OPTION_OUTPUT, "DIR|FILE.mbtiles", "Where the tiles go."}, {0}},
         .most_operands = SIZE_MAX,
+        .writes_no_layers = true,
         .run = run_merge,
     },
     {
         .name = "sample",
         .usage = "WORLD [X,Y[,Z]...]",
-        .summary = "Print a layer's value at points",
+        .summary = "Print layers' values at points",
         .details =
-            "Prints one value a line: a number with enough digits to restore the float, a class's name, or #rrggbb. "
+            "Prints a line for each point, with a value for each layer and commas between: a number with enough digits "
+            "to restore the float, a class's name, or #rrggbb. "
             "Without points it reads them from standard input, one a line, or as a table with columns named x and y.",
         .examples = "esker sample island 0,0 -1.5km,300\n"
-                    "esker sample island --layer water 0,0\n"
+                    "esker sample island --layer height,water,biome 0,0\n"
                     "printf 'x,y\\n0,0\\n250,-80\\n' | esker sample hills\n",
         .options = {SAMPLING_OPTIONS},
+        .own_words =
+            (const cli_own_words[]){
+                {OPTION_LAYER, "LIST", "Any names in the recipe, with commas between; by default, height."}, {0}},
         .takes_world = true,
         .most_operands = SIZE_MAX,
         .run = run_sample,
@@ -203,6 +210,7 @@ static const cli_command commands[] = {
         .options = {COMMON_OPTIONS, WITH(OUTPUT), WITH(SEED), WITH(THREADS), WITH(SIMD), WITH(ALGORITHM),
                     WITH(FREQUENCY), WITH(LACUNARITY), WITH(OCTAVES), WITH(PERSISTENCE), WITH(AREA), WITH(CHUNK),
                     WITH(RUNS), WITH(CSV)},
+        .writes_no_layers = true,
         .run = run_compare,
     },
     {
@@ -231,6 +239,7 @@ static const cli_command commands[] = {
                 {OPTION_VARY, "NAME=LO..HI",
                  "Lets the search change rooms, min_room, max_room, loops, doors, openness, width or height."},
                 {0}},
+        .writes_no_layers = true,
         .run = run_dungeon,
     },
     {
@@ -254,6 +263,7 @@ static const cli_command commands[] = {
                                              {OPTION_SEED, "N", "The first seed to try; by default, the recipe's."},
                                              {0}},
         .takes_world = true,
+        .writes_no_layers = true,
         .run = run_search,
     },
     {
@@ -274,6 +284,7 @@ static const cli_command commands[] = {
                                              {0}},
         .takes_world = true,
         .most_operands = 1,
+        .writes_no_layers = true,
         .run = run_learn,
     },
     {

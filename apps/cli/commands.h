@@ -18,6 +18,7 @@ typedef struct cli_command {
     const char *examples;           ///< One a line.
     bool options[OPTION_COUNT];     ///< Which it takes.
     const cli_own_words *own_words; ///< NULL, or a list that ends with no meaning.
+    bool writes_no_layers;          ///< Then each output is a path alone.
     bool takes_world;
     bool opens_world_itself; ///< Then the call has none, and its edits are not read.
     size_t most_operands;    ///< After the world.

@@ -3,15 +3,34 @@
 #include "system.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool path_beside_program(const cli_call *call, const char *name, char path[PATH_MAX]) {
+/// Several times the size of MapLibre.
+#define MOST_SHARED_BYTES ((size_t)16 << 20)
+
+/// Sets `path` to `name` as seen from the folder that holds this program. Returns false if that cannot be found.
+static bool path_beside_program(const cli_call *call, const char *name, char path[PATH_MAX]) {
     char *own = path_of_program(call->program);
     const bool is_found = own && snprintf(path, PATH_MAX, "%.*s%s", (int)(last_part(own) - own), own, name) < PATH_MAX;
     free(own);
     return is_found;
+}
+
+char *read_shared_file(const cli_call *call, const char *name, size_t *size) {
+    char shared[64], path[PATH_MAX];
+    (void)snprintf(shared, sizeof shared, "../share/esker/%s", name);
+    FILE *file = path_beside_program(call, shared, path) ? open_to_read(path) : NULL;
+    if (!file)
+        return NULL;
+    char *bytes = resize(NULL, MOST_SHARED_BYTES, 1);
+    *size = fread(bytes, 1, MOST_SHARED_BYTES, file);
+    if (!feof(file))
+        free(bytes), bytes = NULL;
+    (void)fclose(file);
+    return bytes;
 }
 
 esk_status start_companion(const cli_call *call, const char *name, const char *command_to_build, const char *instead,

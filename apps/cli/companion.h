@@ -4,10 +4,8 @@
 
 #include "call.h"
 
-#include <limits.h>
-
-/// Sets `path` to `name` as seen from the folder that holds this program. Returns false if that cannot be found.
-bool path_beside_program(const cli_call *call, const char *name, char path[PATH_MAX]);
+/// A file that was installed in share/esker, for the caller to free; NULL if it is not there.
+char *read_shared_file(const cli_call *call, const char *name, size_t *size);
 
 /// Becomes the program `name`, from beside this one or else from PATH, with the call's words but for the command. It
 /// returns only if there is none, and then says how to build it, and what to do `instead`.

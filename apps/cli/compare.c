@@ -193,8 +193,6 @@ esk_status run_compare(const cli_call *call, esk_error *error) {
         return REFUSE(error, "--csv and --json both print to standard output; give one");
     if (call->output_count > 1)
         return REFUSE(error, "compare writes one report; --csv prints the runs");
-    if (call->output_count == 1 && (call->outputs->layer || call->outputs->encoding))
-        return REFUSE(error, "a report has no layer; write ./ before a name with '=' in it");
     compare_run *run = resize(NULL, 1, sizeof *run);
     *run = (compare_run){.options = call->compare, .is_csv = call->given[OPTION_CSV]};
     const esk_status status = compare_cases(call, run, error);

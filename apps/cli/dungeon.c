@@ -14,14 +14,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-static esk_status read_count(const char *text, int most, int *count, esk_error *error) {
-    uint64_t number;
-    if (read_whole_number(text, (uint64_t)most, &number, error) != ESK_OK || number == 0)
-        return REFUSE(error, "'%.200s' is not a whole number from 1 to %d", text, most);
-    *count = (int)number;
-    return ESK_OK;
-}
-
 static esk_status read_share(const char *text, double *share, esk_error *error) {
     TRY(esk_parse_number(text, ESK_UNIT_NONE, share, error));
     return *share >= 0 && *share <= 1 ? ESK_OK : REFUSE(error, "'%.200s' is not from 0 to 1, or 0%% to 100%%", text);
@@ -97,11 +89,8 @@ static esk_status check_dungeon_call(const cli_call *call, esk_error *error) {
         return REFUSE(error, "--play and --json both need standard output; give one");
     if (call->given[OPTION_PLAY] && !has_terminal())
         return REFUSE(error, "--play needs a terminal, as both standard input and standard output");
-    for (const esk_output *output = call->outputs; output < call->outputs + call->output_count; output++) {
-        if (output->layer || output->encoding)
-            return REFUSE(error, "a dungeon has no layers; write ./ before a name with '=' in it");
+    for (const esk_output *output = call->outputs; output < call->outputs + call->output_count; output++)
         TRY(keep_off_json(output->path, error));
-    }
     return ESK_OK;
 }
 

@@ -66,11 +66,12 @@ static void tell_shortfall(const cli_call *call, const esk_findings *findings) {
             warn("the goal '%s' was not met by %zu of the %zu; try %s", findings->items->outcomes[g].goal, misses,
                  findings->count, advice);
     }
-    if (findings->count < call->search.diverse) {
+    const size_t wanted = (size_t)call->search.diverse;
+    if (findings->count < wanted) {
         fall_short();
-        warn("only %zu of the %" PRIu64 " worlds could be found, since %s", findings->count, call->search.diverse,
-             findings->tried - findings->refused < call->search.diverse ? "there were too few to choose from"
-                                                                        : "the rest were too alike");
+        warn("only %zu of the %zu worlds could be found, since %s", findings->count, wanted,
+             findings->tried - findings->refused < wanted ? "there were too few to choose from"
+                                                          : "the rest were too alike");
     }
 }
 

@@ -10,7 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /// A trait is told of if it has this share of what they all weigh.
 #define NOTABLE_SHARE 0.05
@@ -124,10 +123,9 @@ static esk_status check_learning(const cli_call *call, esk_error *error) {
                       call->command->usage);
     if (call->output_count == 0)
         return ESK_OK;
-    if (call->output_count > 1 || call->outputs->layer || call->outputs->encoding)
-        return REFUSE(error, "learn writes one file, and no layers; write ./ before a name with '=' in it");
-    const char *dot = strrchr(call->outputs->path, '.');
-    if (dot && (strcasecmp(dot, ".csv") == 0 || strcasecmp(dot, ".esk") == 0))
+    if (call->output_count > 1)
+        return REFUSE(error, "learn writes one file");
+    if (has_extension(call->outputs->path, ".csv") || has_extension(call->outputs->path, ".esk"))
         return REFUSE(error, "'%.200s' is named like an input, and would be replaced by the model; try taste.json",
                       call->outputs->path);
     TRY(keep_off_input(call->outputs->path, call->operands[0], "the table", error));

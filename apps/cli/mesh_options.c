@@ -47,8 +47,7 @@ esk_status read_model_level(cli_call *call, char *text, esk_error *error) {
 }
 
 esk_status read_base(cli_call *call, char *text, esk_error *error) {
-    TRY(esk_parse_number(text, ESK_UNIT_LENGTH, &call->mesh.base, error));
-    return call->mesh.base > 0 ? ESK_OK : REFUSE(error, "'%.200s' is not above 0", text);
+    return read_above_zero(text, ESK_UNIT_LENGTH, &call->mesh.base, error);
 }
 
 esk_status plan_mesh_window(const cli_call *call, const char *layer, esk_grid *window, esk_error *error) {

@@ -28,6 +28,19 @@ esk_status read_whole_number(const char *text, uint64_t most, uint64_t *number, 
     return ESK_OK;
 }
 
+esk_status read_count(const char *text, int most, int *count, esk_error *error) {
+    uint64_t number;
+    if (read_whole_number(text, (uint64_t)most, &number, error) != ESK_OK || number == 0)
+        return REFUSE(error, "'%.200s' is not a whole number from 1 to %d", text, most);
+    *count = (int)number;
+    return ESK_OK;
+}
+
+esk_status read_above_zero(const char *text, esk_unit unit, double *number, esk_error *error) {
+    TRY(esk_parse_number(text, unit, number, error));
+    return *number > 0 ? ESK_OK : REFUSE(error, "'%.200s' is not above 0", text);
+}
+
 esk_status read_numbers(char *text, esk_unit unit, size_t least, size_t most, const char *form, double *numbers,
                         size_t *count, esk_error *error) {
     field_list fields;
@@ -95,10 +108,9 @@ esk_status read_style(cli_call *call, char *text, esk_error *error) {
 }
 
 esk_status read_layer(cli_call *call, char *text, esk_error *error) {
-    call->layer = trim(text);
-    if (call->layer[0] == '\0')
-        return REFUSE(error, "the name is empty");
-    return ESK_OK;
+    call->layers = resize(call->layers, call->layer_count + 1, sizeof *call->layers);
+    call->layer = call->layers[call->layer_count++] = trim(text);
+    return call->layer[0] == '\0' ? REFUSE(error, "the name is empty") : ESK_OK;
 }
 
 bool read_sides(const char *text, size_t most, int *sides) {
@@ -123,10 +135,7 @@ esk_status read_size(cli_call *call, char *text, esk_error *error) {
 }
 
 esk_status read_step(cli_call *call, char *text, esk_error *error) {
-    TRY(esk_parse_number(text, ESK_UNIT_LENGTH, &call->window.step, error));
-    if (!(call->window.step > 0))
-        return REFUSE(error, "'%.200s' is not above 0", text);
-    return ESK_OK;
+    return read_above_zero(text, ESK_UNIT_LENGTH, &call->window.step, error);
 }
 
 esk_status read_origin(cli_call *call, char *text, esk_error *error) {

@@ -7,6 +7,11 @@
 /// Digits alone, up to `most`.
 esk_status read_whole_number(const char *text, uint64_t most, uint64_t *number, esk_error *error);
 
+/// The same from 1.
+esk_status read_count(const char *text, int most, int *count, esk_error *error);
+
+esk_status read_above_zero(const char *text, esk_unit unit, double *number, esk_error *error);
+
 /// Reads `least` to `most` numbers with commas between them. `form` is how a message writes them.
 esk_status read_numbers(char *text, esk_unit unit, size_t least, size_t most, const char *form, double *numbers,
                         size_t *count, esk_error *error);

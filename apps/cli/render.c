@@ -22,6 +22,7 @@ typedef struct render_run {
     file_reports reports;
     esk_progress progress; ///< Of the whole run.
     json_t *json_views;
+    bool has_saved_part; ///< Of a frame that was interrupted.
 } render_run;
 
 static esk_status refuse_clashes(const cli_call *call, esk_error *error) {
@@ -92,7 +93,7 @@ static esk_status settle_flight(render_run *run, esk_error *error) {
     TRY(read_flight(run->call->render.path, &run->way, error));
     for (size_t n = 0; n < run->way.count; n++)
         TRY(settle_position(run->call->world, &run->way.cameras[n], error));
-    run->frames = run->call->render.frames > 0 ? run->call->render.frames : run->way.count;
+    run->frames = run->call->render.frames > 0 ? (size_t)run->call->render.frames : run->way.count;
     take_camera(run, run->way.cameras);
     return ESK_OK;
 }
@@ -168,10 +169,12 @@ static esk_status render_frame(render_run *run, esk_error *error) {
     TRY(status);
     if (run->json_views)
         json_array_append_new(run->json_views, json_view(&run->picture, samples));
-    if (was_interrupted())
-        set_failure(error, ESK_ERROR_CANCELLED, "interrupted; saved with %d of %d samples", samples,
-                    run->picture.samples > 0 ? run->picture.samples : 1);
-    return was_interrupted() ? ESK_ERROR_CANCELLED : ESK_OK;
+    run->has_saved_part = was_interrupted();
+    if (!run->has_saved_part)
+        return ESK_OK;
+    set_failure(error, ESK_ERROR_CANCELLED, "interrupted; saved with %d of %d samples", samples,
+                run->picture.samples > 0 ? run->picture.samples : 1);
+    return ESK_ERROR_CANCELLED;
 }
 
 /// What turns the images back into metres and names.
@@ -235,7 +238,7 @@ esk_status run_render(const cli_call *call, esk_error *error) {
     const esk_status status = render_frames(&run, error);
     end_progress(&run.reports.bar);
     free(run.way.cameras);
-    if (status == ESK_OK || !was_interrupted() || strstr(error->message, "saved"))
+    if (status == ESK_OK || !was_interrupted() || run.has_saved_part)
         return status;
     set_failure(error, ESK_ERROR_CANCELLED, "interrupted; %s",
                 run.frame > 0 ? "the frames so far are kept" : "no file was changed");

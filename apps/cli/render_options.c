@@ -7,17 +7,6 @@
 
 static const char see_help[] = "'esker render --help' lists them";
 
-static esk_status read_count(const char *text, uint64_t most, uint64_t *count, esk_error *error) {
-    if (read_whole_number(text, most, count, error) != ESK_OK || *count == 0)
-        return REFUSE(error, "'%.200s' is not a whole number from 1 to %d", text, (int)most);
-    return ESK_OK;
-}
-
-static esk_status read_above_zero(const char *text, esk_unit unit, double *number, esk_error *error) {
-    TRY(esk_parse_number(text, unit, number, error));
-    return *number > 0 ? ESK_OK : REFUSE(error, "'%.200s' is not above 0", text);
-}
-
 esk_status read_quality(cli_call *call, char *text, esk_error *error) {
     size_t is_final;
     TRY(choose_name(text, "quality", (const char *const[]){"draft", "final"}, 2, see_help, &is_final, error));
@@ -31,10 +20,7 @@ esk_status read_quality(cli_call *call, char *text, esk_error *error) {
 esk_status read_samples(cli_call *call, char *text, esk_error *error) {
     if (call->given[OPTION_QUALITY] && call->render.picture.samples == 0)
         return REFUSE(error, "a draft takes none");
-    uint64_t count;
-    TRY(read_count(text, ESK_MAX_RENDER_SAMPLES, &count, error));
-    call->render.picture.samples = (int)count;
-    return ESK_OK;
+    return read_count(text, ESK_MAX_RENDER_SAMPLES, &call->render.picture.samples, error);
 }
 
 esk_status read_look_at(cli_call *call, char *text, esk_error *error) {
@@ -92,15 +78,10 @@ esk_status read_reach(cli_call *call, char *text, esk_error *error) {
     return read_above_zero(text, ESK_UNIT_LENGTH, &call->render.picture.reach, error);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): all of the options' readers share a signature.
 esk_status read_flight_path(cli_call *call, char *text, esk_error *error) {
-    call->render.path = text;
-    return *text ? ESK_OK : REFUSE(error, "the file name is empty");
+    return read_path(text, &call->render.path, error);
 }
 
 esk_status read_frames(cli_call *call, char *text, esk_error *error) {
-    uint64_t count;
-    TRY(read_count(text, MOST_FRAMES, &count, error));
-    call->render.frames = (size_t)count;
-    return ESK_OK;
+    return read_count(text, MOST_FRAMES, &call->render.frames, error);
 }

@@ -13,7 +13,7 @@ typedef struct render_options {
     camera_option target;       ///< Of --look-at, with no yaw or pitch.
     double block_side;          ///< 0 to have it chosen.
     const char *path;           ///< May be NULL.
-    size_t frames;              ///< 0 for one at each of the path's cameras.
+    int frames;                 ///< 0 for one at each of the path's cameras.
 } render_options;
 
 esk_status read_quality(cli_call *call, char *text, esk_error *error);

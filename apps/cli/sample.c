@@ -14,10 +14,12 @@
 
 #define BATCH_POINTS 8192
 #define READ_BYTES 65536
+#define MOST_COLUMNS 64
 
 typedef struct sampler {
     const cli_call *call;
-    const esk_layer *layer;
+    const esk_layer *layers[MOST_COLUMNS];
+    size_t layer_count;
     json_t *json_values; ///< NULL when the results are text.
     size_t not_finite;
     line_cutter lines;
@@ -25,21 +27,30 @@ typedef struct sampler {
 
     size_t count; ///< Points waiting in the batch.
     double x[BATCH_POINTS], y[BATCH_POINTS], z[BATCH_POINTS];
-    float values[BATCH_POINTS];
+    float values[MOST_COLUMNS][BATCH_POINTS];
 } sampler;
 
-static void emit_value(sampler *run, float value) {
-    const esk_layer *layer = run->layer;
+/// Adds it to the JSON list `row`, or without one prints it.
+static void emit_value(sampler *run, size_t which, float value, json_t *row) {
+    const esk_layer *layer = run->layers[which];
     const bool is_color = layer->kind == ESK_KIND_COLOR && value >= 0 && value <= 0xffffff;
     const bool is_class = value >= 0 && value < (float)layer->class_count;
     const short_text digits = is_color ? color_text((uint32_t)value) : float_text(value);
     const char *text = is_class ? layer->classes[(size_t)value].name : digits.text;
     if (!isfinite(value))
         run->not_finite++;
-    if (run->json_values)
-        json_array_append_new(run->json_values, is_color || is_class ? json_text(text) : json_float(value));
+    if (row)
+        json_array_append_new(row, is_color || is_class ? json_text(text) : json_float(value));
     else
-        print("%s\n", text);
+        print("%s%c", text, which + 1 < run->layer_count ? ',' : '\n');
+}
+
+static void emit_point(sampler *run, size_t point) {
+    json_t *row = run->json_values;
+    if (row && run->layer_count > 1)
+        json_array_append_new(run->json_values, row = json_array());
+    for (size_t which = 0; which < run->layer_count; which++)
+        emit_value(run, which, run->values[which][point], row);
 }
 
 static esk_status answer_batch(sampler *run, esk_error *error) {
@@ -47,9 +58,12 @@ static esk_status answer_batch(sampler *run, esk_error *error) {
     points.count = run->count, points.x = run->x, points.y = run->y, points.z = run->z;
     points.detail = run->call->detail;
     run->count = 0;
-    TRY(esk_sample_points(run->call->world, run->layer->name, &points, run->values, error));
+    esk_layer_buffer buffers[MOST_COLUMNS];
+    for (size_t which = 0; which < run->layer_count; which++)
+        buffers[which] = (esk_layer_buffer){run->layers[which]->name, run->values[which]};
+    TRY(esk_sample_points_layers(run->call->world, buffers, run->layer_count, &points, error));
     for (size_t n = 0; n < points.count; n++)
-        emit_value(run, run->values[n]);
+        emit_point(run, n);
     return flush_results(error);
 }
 
@@ -97,19 +111,48 @@ static esk_status sample_input(sampler *run, esk_error *error) {
     return check_title(&run->reader.title, error);
 }
 
-esk_status run_sample(const cli_call *call, esk_error *error) {
-    const esk_layer *layer;
-    TRY(find_sampled_layer(call, call->layer, &layer, error));
-    sampler *run = memset(resize(NULL, 1, sizeof *run), 0, sizeof *run);
-    run->call = call, run->layer = layer;
-    run->lines.take = take_point_line, run->lines.user = run;
-    run->reader.needs_z = layer->is_volume;
-    if (json_results()) {
-        run->json_values = json_array();
-        add_results(json_pack("{s:o, s:o, s:o}", "layer", json_text(layer->name), "seed",
-                              json_seed(esk_world_describe(call->world)->seed), "values", run->json_values));
+static esk_status add_column(sampler *run, const char *name, esk_error *error) {
+    if (run->layer_count == MOST_COLUMNS)
+        return REFUSE(error, "--layer: it is past the limit of %d layers", MOST_COLUMNS);
+    TRY(find_sampled_layer(run->call, name, &run->layers[run->layer_count], error));
+    run->reader.needs_z |= run->layers[run->layer_count++]->is_volume;
+    return ESK_OK;
+}
+
+static esk_status find_columns(sampler *run, esk_error *error) {
+    const cli_call *call = run->call;
+    for (size_t n = 0; n < call->layer_count; n++) {
+        field_list names;
+        TRY(split_fields(call->layers[n], &names, error));
+        if (names.count == 0)
+            return REFUSE(error, "--layer: the list is empty");
+        for (size_t k = 0; k < names.count; k++)
+            TRY(add_column(run, names.items[k], error));
     }
-    const esk_status status = call->operand_count > 0 ? sample_operands(run, error) : sample_input(run, error);
+    return call->layer_count > 0 ? ESK_OK : add_column(run, call->layer, error);
+}
+
+static void add_sample_results(sampler *run) {
+    json_t *names = json_array();
+    for (size_t which = 0; which < run->layer_count; which++)
+        json_array_append_new(names, json_text(run->layers[which]->name));
+    add_results(json_pack("{s:O*, s:o, s:o, s:o}", "layer", run->layer_count == 1 ? json_array_get(names, 0) : NULL,
+                          "layers", names, "seed", json_seed(esk_world_describe(run->call->world)->seed), "values",
+                          run->json_values = json_array()));
+}
+
+static esk_status sample_all(sampler *run, esk_error *error) {
+    TRY(find_columns(run, error));
+    if (json_results())
+        add_sample_results(run);
+    return run->call->operand_count > 0 ? sample_operands(run, error) : sample_input(run, error);
+}
+
+esk_status run_sample(const cli_call *call, esk_error *error) {
+    sampler *run = memset(resize(NULL, 1, sizeof *run), 0, offsetof(sampler, values));
+    run->call = call;
+    run->lines.take = take_point_line, run->lines.user = run;
+    const esk_status status = sample_all(run, error);
     if (run->not_finite > 0)
         warn("%zu value%s NaN or infinite", run->not_finite, run->not_finite == 1 ? " is" : "s are");
     free(run);

@@ -11,7 +11,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /// The files to write. Each path is NULL, or is the plan's to free.
 typedef struct search_files {
@@ -26,10 +25,10 @@ static char *path_ending_in(const char *path, size_t length, const char *ending)
     return joined;
 }
 
-static void name_recipes(const char *path, size_t stem, uint64_t count, search_files *files) {
+static void name_recipes(const char *path, size_t stem, int count, search_files *files) {
     if (count <= 1)
         files->recipes[0] = path_ending_in(path, strlen(path), "");
-    for (int n = 0; count > 1 && n < (int)count; n++) {
+    for (int n = 0; count > 1 && n < count; n++) {
         char ending[24];
         (void)snprintf(ending, sizeof ending, "_%d.esk", n + 1);
         files->recipes[n] = path_ending_in(path, stem, ending);
@@ -39,15 +38,13 @@ static void name_recipes(const char *path, size_t stem, uint64_t count, search_f
 static esk_status name_search_files(const cli_call *call, search_files *files, esk_error *error) {
     const char *recipe = NULL;
     for (const esk_output *output = call->outputs; output < call->outputs + call->output_count; output++) {
-        const char *dot = strrchr(output->path, '.');
-        const bool is_sheet = dot && strcasecmp(dot, ".png") == 0;
-        if (output->layer || output->encoding)
-            return REFUSE(error, "a search writes no layers; write ./ before a name with '=' in it");
-        if (!is_sheet && !(dot && strcasecmp(dot, ".esk") == 0))
+        const bool is_sheet = has_extension(output->path, ".png");
+        if (!is_sheet && !has_extension(output->path, ".esk"))
             return REFUSE(error, "'%.200s' is neither .esk, for the recipe, nor .png, for a contact sheet",
                           output->path);
         if (is_sheet ? files->sheet != NULL : recipe != NULL)
-            return REFUSE(error, "a search takes one %s; --diverse numbers the recipes itself", dot);
+            return REFUSE(error, "a search takes one %s; --diverse numbers the recipes itself",
+                          is_sheet ? ".png" : ".esk");
         if (is_sheet)
             files->sheet = path_ending_in(output->path, strlen(output->path), "");
         else

@@ -50,9 +50,7 @@ esk_status read_budget(cli_call *call, char *text, esk_error *error) {
 }
 
 esk_status read_diverse(cli_call *call, char *text, esk_error *error) {
-    if (read_whole_number(text, ESK_MAX_FINDINGS, &call->search.diverse, error) != ESK_OK || call->search.diverse == 0)
-        return REFUSE(error, "'%.200s' is not a whole number from 1 to %d", text, ESK_MAX_FINDINGS);
-    return ESK_OK;
+    return read_count(text, ESK_MAX_FINDINGS, &call->search.diverse, error);
 }
 
 esk_status read_like(cli_call *call, char *text, esk_error *error) {
@@ -73,8 +71,7 @@ esk_status read_near(cli_call *call, char *text, esk_error *error) {
 }
 
 esk_status read_within(cli_call *call, char *text, esk_error *error) {
-    TRY(esk_parse_number(text, ESK_UNIT_LENGTH, &call->search.within, error));
-    return call->search.within > 0 ? ESK_OK : REFUSE(error, "'%.200s' is not above 0", text);
+    return read_above_zero(text, ESK_UNIT_LENGTH, &call->search.within, error);
 }
 
 static double share_of_time(void *user) {
@@ -88,7 +85,7 @@ esk_search_options settle_search(const cli_call *call, search_clock *timer) {
     options.goals = given->goals, options.goal_count = given->goal_count;
     options.varied = given->varied, options.varied_count = given->varied_count;
     options.keeps_seed = call->given[OPTION_KEEP_SEED];
-    options.wanted = given->diverse > 0 ? (int)given->diverse : 1;
+    options.wanted = given->diverse > 0 ? given->diverse : 1;
     options.budget = (size_t)given->budget;
     options.threads = call->world_options.threads;
     *timer = (search_clock){seconds_now(), given->seconds};

@@ -10,7 +10,8 @@
 typedef struct search_options {
     const char *goals[ESK_MAX_GOALS], *varied[ESK_MAX_VARIED + 1], *conditions[ESK_MAX_GOALS];
     size_t goal_count, varied_count, condition_count;
-    uint64_t budget, diverse; ///< 0 unless given.
+    uint64_t budget;          ///< 0 unless given.
+    int diverse;              ///< Likewise.
     double seconds;           ///< A budget of time, or 0.
     const char *like, *model; ///< May be NULL.
     double near[2], within;

@@ -6,6 +6,8 @@
 #include "numbers.h"
 #include "output.h"
 #include "progress.h"
+#include "tile_page.h"
+#include "window.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,8 +22,6 @@ static esk_status find_destination(const cli_call *call, const char **path, esk_
     if (call->output_count != 1)
         return REFUSE(error, "%s needs one folder or file to write, such as: -o tiles, or -o world.mbtiles",
                       call->command->name);
-    if (call->outputs->layer || call->outputs->encoding)
-        return REFUSE(error, "-o takes a path alone here; write ./ before one that has = in it");
     if (strcmp(call->outputs->path, "-") == 0)
         return REFUSE(error, "tiles cannot go to standard output; give a folder or a .mbtiles file");
     *path = call->outputs->path;
@@ -30,13 +30,13 @@ static esk_status find_destination(const cli_call *call, const char **path, esk_
 
 /// An endless world has no area of its own, so it gets that of any other command's window.
 static esk_status bound_endless_tiles(const cli_call *call, esk_tileset_options *options, esk_error *error) {
-    esk_window_request request = ESK_WINDOW_REQUEST_DEFAULT;
-    request.layer = call->layer;
-    esk_grid window = ESK_GRID_DEFAULT;
-    TRY(esk_plan_window(call->world, &request, &window, error));
-    const double half = (window.nx - 1) * window.step / 2;
+    esk_grid window;
+    TRY(plan_window(call, options->kind == ESK_TILES_FEATURES ? NULL : call->layer, &window, error));
+    const double west = (double)window.i0 * window.step + window.x_offset;
+    const double south = (double)window.j0 * window.step + window.y_offset;
     options->has_bounds = true;
-    options->x = options->y = (esk_interval){-half, half};
+    options->x = (esk_interval){west, west + (window.nx - 1) * window.step};
+    options->y = (esk_interval){south, south + (window.ny - 1) * window.step};
     return ESK_OK;
 }
 
@@ -107,7 +107,8 @@ static esk_status estimate_tiles(const cli_call *call, const esk_tileset *set, i
     return ESK_OK;
 }
 
-static esk_status report_tiles(const cli_call *call, const char *path, const esk_tile_report *report, esk_status status,
+/// Also gives a folder its page.
+static esk_status finish_tiles(const cli_call *call, const char *path, const esk_tile_report *report, esk_status status,
                                esk_error *error) {
     if (status != ESK_OK && was_interrupted()) {
         set_failure(error, ESK_ERROR_CANCELLED,
@@ -122,7 +123,7 @@ static esk_status report_tiles(const cli_call *call, const char *path, const esk
     else if (!call->given[OPTION_QUIET])
         tell("wrote %s: %" PRIu64 " tile%s, %s; %" PRIu64 " kept from before", path, report->made,
              report->made == 1 ? "" : "s", bytes_text(report->bytes).text, report->kept);
-    return ESK_OK;
+    return look_at(path).kind == FILE_IS_FOLDER ? add_tile_page(call, path, error) : ESK_OK;
 }
 
 esk_status write_tiles(const cli_call *call, const esk_tileset *set, tile_filler *fill, int workers, esk_error *error) {
@@ -140,7 +141,7 @@ esk_status write_tiles(const cli_call *call, const esk_tileset *set, tile_filler
     }
     const esk_tile_report report = esk_tile_job_describe(job);
     const esk_status closed = esk_tile_job_close(job, status == ESK_OK ? error : NULL);
-    return report_tiles(call, path, &report, status == ESK_OK ? closed : status, error);
+    return finish_tiles(call, path, &report, status == ESK_OK ? closed : status, error);
 }
 
 static esk_status fill_alone(const esk_tileset *set, esk_tile_job *job, esk_progress progress, esk_error *error) {
@@ -176,5 +177,5 @@ esk_status run_merge(const cli_call *call, esk_error *error) {
     const esk_status status =
         esk_merge_tiles((const char *const *)call->operands, call->operand_count, path, &progress, &report, error);
     end_progress(&bar);
-    return report_tiles(call, path, &report, status, error);
+    return finish_tiles(call, path, &report, status, error);
 }

@@ -47,8 +47,7 @@ esk_status read_window(cli_call *call, char *text, esk_error *error) {
 }
 
 esk_status read_screenshot(cli_call *call, char *text, esk_error *error) {
-    const char *extension = strrchr(text, '.');
-    if (!extension || strcasecmp(extension, ".png") != 0)
+    if (!has_extension(text, ".png"))
         return REFUSE(error, "'%.200s' does not end in .png", text);
     call->view.screenshot = text;
     return ESK_OK;

@@ -11,8 +11,7 @@ void watch_file(watched_files *files, const char *path) {
     for (size_t n = 0; n < files->count; n++)
         if (strcmp(files->items[n].path, path) == 0)
             return;
-    if (files->count == MOST_WATCHED_FILES)
-        return;
+    files->items = resize(files->items, files->count + 1, sizeof *files->items);
     struct watched_file *file = &files->items[files->count++];
     file->path = resize(NULL, strlen(path) + 1, 1);
     memcpy(file->path, path, strlen(path) + 1);
@@ -51,4 +50,6 @@ bool have_files_changed(watched_files *files) {
 void forget_watched_files(watched_files *files) {
     while (files->count > 0)
         free(files->items[--files->count].path);
+    free(files->items);
+    files->items = NULL;
 }

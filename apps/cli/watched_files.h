@@ -6,14 +6,12 @@
 
 #include <esker/loader.h>
 
-#define MOST_WATCHED_FILES 32
-
 /// Starts zeroed.
 typedef struct watched_files {
     struct watched_file {
         char *path;
         file_watch watch;
-    } items[MOST_WATCHED_FILES];
+    } * items;
     size_t count;
 } watched_files;
 

@@ -76,11 +76,7 @@ esk_status read_log(cli_call *call, char *text, esk_error *error) {
 }
 
 esk_status read_queue(cli_call *call, char *text, esk_error *error) {
-    uint64_t count;
-    if (read_whole_number(text, MOST_QUEUED, &count, error) != ESK_OK || count == 0)
-        return REFUSE(error, "'%.200s' is not a whole number from 1 to %d", text, MOST_QUEUED);
-    call->web.queue = (size_t)count;
-    return ESK_OK;
+    return read_count(text, MOST_QUEUED, &call->web.queue, error);
 }
 
 esk_status read_tile_cache(cli_call *call, char *text, esk_error *error) {

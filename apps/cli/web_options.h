@@ -12,7 +12,7 @@ typedef struct web_options {
     const char *host;
     int port;
     const char *log;   ///< May be NULL.
-    size_t queue;      ///< The most tiles that wait for a thread.
+    int queue;         ///< The most tiles that wait for a thread.
     size_t tile_cache; ///< Bytes.
 } web_options;
 

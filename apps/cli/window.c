@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 /// The most that one of MagicaVoxel's models has.
 #define VOXELS_SIDE 256
@@ -30,7 +29,8 @@ static double step_to_view_file(const cli_call *call, const esk_file_grid *file)
 }
 
 static esk_window_request complete_request(const cli_call *call, esk_window_request request) {
-    const bool has_scale = esk_world_describe(call->world)->has_extent || !holds_features(call, request.layer) ||
+    const bool has_scale = esk_world_describe(call->world)->has_extent ||
+                           (request.layer && !holds_features(call, request.layer)) ||
                            esk_world_find_layer(call->world, "height", NULL);
     if (request.step == 0 && !has_scale)
         request.step = FEATURES_STEP;
@@ -69,8 +69,7 @@ static esk_status warn_of_growth(const cli_call *call, const esk_window_request 
 }
 
 bool holds_voxels(const esk_output *output) {
-    const char *extension = strrchr(output->path, '.');
-    return extension && strcasecmp(extension, ".vox") == 0;
+    return has_extension(output->path, ".vox");
 }
 
 /// Voxels need depth, and unless told they fill one model.
@@ -95,10 +94,8 @@ esk_status request_window(const cli_call *call, const char *layer, esk_window_re
 static bool keeps_oblong_cells(const cli_call *call, const esk_file_grid *file) {
     bool keeps = file && fabs(file->cell[1] / file->cell[0] - 1) >= SQUARE_ENOUGH && call->command->run == run_bake &&
                  !call->target && !call->given[OPTION_SIZE] && !call->given[OPTION_STEP] && !call->given[OPTION_ORIGIN];
-    for (size_t n = 0; n < call->output_count; n++) {
-        const char *extension = strrchr(call->outputs[n].path, '.');
-        keeps = keeps && !(extension && (strcasecmp(extension, ".tmx") == 0 || strcasecmp(extension, ".tmj") == 0));
-    }
+    for (size_t n = 0; n < call->output_count; n++)
+        keeps = keeps && !has_extension(call->outputs[n].path, ".tmx") && !has_extension(call->outputs[n].path, ".tmj");
     return keeps;
 }
 

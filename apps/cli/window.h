@@ -7,7 +7,8 @@
 /// What the call says of its window, with what the world's files and layers add.
 esk_status request_window(const cli_call *call, const char *layer, esk_window_request *request, esk_error *error);
 
-/// Sets `window` from the call's options, with `layer` for the scale of an endless world that has no height.
+/// Sets `window` from the call's options, with `layer` for the scale of an endless world that has no height. It is NULL
+/// for features alone.
 esk_status plan_window(const cli_call *call, const char *layer, esk_grid *window, esk_error *error);
 
 /// Adds the window and the world's identity to the JSON results, or tells of the options that would repeat it.

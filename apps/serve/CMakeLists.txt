@@ -4,8 +4,9 @@ pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.73)
 find_package(Threads REQUIRED)
 
 # Each file of the page becomes a row {"NAME", text} of page.inc.
-file(GLOB page_files CONFIGURE_DEPENDS page/*)
-esker_embed_texts(page.inc NAME ${page_files})
+set(common ${PROJECT_SOURCE_DIR}/apps/cli/page)
+esker_embed_texts(page.inc NAME ${common}/index.html ${common}/page.css ${common}/common.js
+                  ${CMAKE_CURRENT_SOURCE_DIR}/page.js)
 
 file(GLOB serve_sources CONFIGURE_DEPENDS *.c)
 list(FILTER serve_sources EXCLUDE REGEX "/main\\.c$")

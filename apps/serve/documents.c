@@ -11,9 +11,6 @@
 
 #define JSON_TYPE "application/json"
 
-/// Several times the size of MapLibre.
-#define MOST_SHARED_BYTES ((size_t)16 << 20)
-
 /// Of world.json.
 #define DESCRIPTION_VERSION 1
 
@@ -36,19 +33,13 @@ static void add_page_file(server *host, const char *path, const void *bytes, siz
 }
 
 static bool add_shared_file(server *host, const cli_call *call, const char *path) {
-    char name[64], found[PATH_MAX];
-    (void)snprintf(name, sizeof name, "../share/esker/%s", path);
-    FILE *file = path_beside_program(call, name, found) ? fopen(found, "rb") : NULL;
-    if (!file)
+    size_t size;
+    char *bytes = read_shared_file(call, path, &size);
+    if (!bytes)
         return false;
-    char *bytes = resize(NULL, MOST_SHARED_BYTES, 1);
-    const size_t size = fread(bytes, 1, MOST_SHARED_BYTES, file);
-    const bool is_whole = feof(file);
-    if (is_whole)
-        add_page_file(host, path, bytes, size);
+    add_page_file(host, path, bytes, size);
     free(bytes);
-    (void)fclose(file);
-    return is_whole;
+    return true;
 }
 
 bool load_page(server *host, const cli_call *call) {
@@ -71,7 +62,6 @@ void release_page(server *host) {
 // Descriptions.
 
 static json_t *describe_layers(const esk_world *world) {
-    static const char *const kinds[] = {"constant", "field", "category", "color", "features"};
     json_t *layers = json_array();
     const esk_layer *layer;
     for (size_t n = 0; (layer = esk_world_layer_at(world, n)); n++) {
@@ -80,7 +70,7 @@ static json_t *describe_layers(const esk_world *world) {
             json_array_append_new(classes, json_pack("{s:o, s:s}", "name", json_text(layer->classes[k].name), "color",
                                                      color_text(layer->classes[k].color).text));
         json_array_append_new(layers, json_pack("{s:o, s:s, s:o}", "name", json_text(layer->name), "kind",
-                                                kinds[layer->kind], "classes", classes));
+                                                kind_name(layer->kind), "classes", classes));
     }
     return layers;
 }

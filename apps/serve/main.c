@@ -136,7 +136,7 @@ static esk_status serve_world(server *host, const cli_call *call, esk_error *err
     const web_options *options = &call->web;
     int descriptor = -1;
     const int threads = esk_world_describe(host->live.current->world)->threads;
-    esk_status status = works_open(&host->shop, threads, options->queue, options->tile_cache, error);
+    esk_status status = works_open(&host->shop, threads, (size_t)options->queue, options->tile_cache, error);
     if (status == ESK_OK)
         status = start_listening(host, options, &descriptor, error);
     if (status == ESK_OK) {

@@ -35,9 +35,12 @@ static bool is_mesh(const esk_file_job *job, size_t output) {
     return esk_mesh_format_for(&job->files[output], NULL);
 }
 
+bool esk_holds_raster(const esk_output_file *file) {
+    return !esk_tile_map_format_for(file) && !esk_is_vox(file) && !esk_mesh_format_for(file, NULL);
+}
+
 static bool is_raster(const esk_file_job *job, size_t output) {
-    return !holds_features(job, output) && !is_map(job, output) && !esk_tile_map_format_for(&job->files[output]) &&
-           !esk_is_vox(&job->files[output]) && !is_mesh(job, output);
+    return !holds_features(job, output) && !is_map(job, output) && esk_holds_raster(&job->files[output]);
 }
 
 static esk_status write_other_output(esk_file_job *job, size_t output, esk_tile_bake *tile_map, esk_progress progress,

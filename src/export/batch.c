@@ -1,11 +1,11 @@
 // A batch in three steps: compile every world and see which are finished; bake the others; write the index.
 #include "base/float_mode.h"
 #include "base/threads.h"
+#include "export/bake.h"
 #include "export/batch_index.h"
 #include "export/job.h"
 #include "export/tally.h"
 #include "formats/folders.h"
-#include "formats/tile_map.h"
 #include "scene/map_subject.h"
 #include "scene/window.h"
 #include "world/world.h"
@@ -120,12 +120,12 @@ static void note_written_file(void *user, const esk_file_report *report) {
     esk_lock_give(&item->run->lock);
 }
 
-/// Whether the bake will measure `height` in passing. A tile map does not.
+/// Whether the bake will measure `height` in passing. Only a raster does.
 static bool writes_heights(const esk_batch_plan *plan) {
     for (size_t n = 0; n < plan->bake.output_count && !plan->batch.draws_maps; n++) {
         const esk_output *output = &plan->bake.outputs[n];
         const esk_output_file file = {.path = output->path};
-        if ((!output->layer || strcmp(output->layer, "height") == 0) && !esk_tile_map_format_for(&file))
+        if ((!output->layer || strcmp(output->layer, "height") == 0) && esk_holds_raster(&file))
             return true;
     }
     return false;
@@ -182,8 +182,11 @@ static esk_status bake_world(batch_item *item, esk_error *error) {
     const esk_layer *height = esk_world_find_layer(item->world, "height", NULL);
     item->has_heights = height && esk_holds_amounts(height);
     esk_stage measuring = {progress, 0, item->has_heights && !writes_heights(plan) ? 0.5 : 0};
-    if (measuring.end > 0)
-        ESK_TRY(measure_heights(item, &window, esk_stage_progress(&measuring), error));
+    if (measuring.end > 0) {
+        esk_grid measured = window;
+        measured.nz = height && height->is_volume ? window.nz : 1;
+        ESK_TRY(measure_heights(item, &measured, esk_stage_progress(&measuring), error));
+    }
 
     esk_stage writing = {progress, measuring.end, 1};
     window.progress = esk_stage_progress(&writing);

@@ -1,5 +1,6 @@
 #include "export/batch_index.h"
 
+#include "export/job.h"
 #include "formats/system.h"
 
 #include <inttypes.h>
@@ -100,8 +101,7 @@ esk_status esk_check_batch_index(const esk_batch_plan *plan, esk_arena *arena, e
     if (file.is_stream)
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "the index '%s' must be a plain file, to keep a journal beside it",
                         plan->index);
-    if (esk_output_is(&file, esk_world_describe(plan->world)->name))
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "cannot write '%s': it is the recipe", plan->index);
+    ESK_TRY(esk_spare_source(plan->world, &file, error));
     if (file.exists && !plan->batch.index && !is_batch_index(plan->index))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT,
                         "'%s' is not a batch's index, and would be replaced; move it, or give the index another path",

@@ -2,6 +2,7 @@
 #include "export/comparison.h"
 
 #include "base/float_mode.h"
+#include "base/progress.h"
 #include "formats/system.h"
 #include "recipe/source.h"
 
@@ -141,11 +142,8 @@ static esk_status prepare_cases(comparing *job, esk_error *error) {
 }
 
 static esk_status advance(comparing *job, double work, esk_error *error) {
-    const esk_progress *progress = &job->request.progress;
     job->work_done += work;
-    if (progress->report && !progress->report(progress->user, ESK_MIN(job->work_done / job->work, 1)))
-        return ESK_FAIL(error, ESK_ERROR_CANCELLED, "the comparison was cancelled");
-    return ESK_OK;
+    return esk_tell_progress(job->request.progress, ESK_MIN(job->work_done / job->work, 1), error);
 }
 
 static esk_status time_chunks(const comparing *job, const esk_compared *compared, int first, int count, double *seconds,
@@ -223,6 +221,7 @@ esk_status esk_compare(const esk_comparison *comparison, esk_error *error) {
     job.options.threads = 1;
     ESK_TRY(esk_read_sized(comparison, &job.request, sizeof job.request, "esk_comparison", error));
     ESK_TRY(esk_read_sized(job.request.options, &job.options, sizeof job.options, "esk_world_options", error));
+    ESK_TRY(esk_check_allocator(job.options.allocator, error));
     job.options.text_size = 0;
     job.request.options = &job.options;
     job.request.measures_quality |= job.request.report != NULL;

@@ -1,6 +1,7 @@
 // What a search found, as files: each recipe, and a contact sheet of their maps.
 #include "base/float_mode.h"
 #include "base/maths.h"
+#include "export/job.h"
 #include "export/panel.h"
 #include "formats/plain_files.h"
 #include "search/appraisal.h"
@@ -43,7 +44,10 @@ static esk_status locate_found_files(found_job *job, esk_error *error) {
     for (size_t n = 0; n < recipes + (request->sheet != NULL); n++)
         ESK_TRY(esk_output_locate(&job->files[job->file_count++], n < recipes ? request->recipes[n] : request->sheet,
                                   &job->arena, error));
-    return request->sheet && !esk_world_find_layer(job->world, "height", error) ? ESK_ERROR_ARGUMENT : ESK_OK;
+    if (!request->sheet)
+        return ESK_OK;
+    ESK_TRY(esk_spare_source(job->world, &job->files[recipes], error));
+    return esk_world_find_layer(job->world, "height", error) ? ESK_OK : ESK_ERROR_ARGUMENT;
 }
 
 static esk_status draw_thumbnail(const found_job *job, const esk_finding *finding, const contact_sheet *sheet,

@@ -3,12 +3,18 @@
 
 #include <string.h>
 
+esk_status esk_spare_source(const esk_world *world, const esk_output_file *file, esk_error *error) {
+    if (!file->is_stream && esk_output_is(file, esk_world_describe(world)->name))
+        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "cannot write '%s': it is the recipe, or the file that the world is",
+                        file->path);
+    return ESK_OK;
+}
+
 esk_status esk_claim_file(esk_file_job *job, esk_output_file *file, esk_file_report *report, esk_error *error) {
     if (job->claimed.count == ESK_MAX_FILES)
         return ESK_FAIL(error, ESK_ERROR_LIMIT, "this is past the limit of %d files in one bake, sidecars included",
                         ESK_MAX_FILES);
-    if (!file->is_stream && esk_output_is(file, esk_world_describe(job->world)->name))
-        return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "cannot write '%s': it is the recipe", file->path);
+    ESK_TRY(esk_spare_source(job->world, file, error));
     const esk_digest place = esk_output_place(file);
     uint32_t other;
     if (esk_table_find(&job->claimed_by_place, place, &other) && !esk_output_is(file, "/dev/null"))

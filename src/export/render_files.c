@@ -1,6 +1,7 @@
 // A render's images as files, through the formats that rasters use.
 #include "base/float_mode.h"
 #include "base/maths.h"
+#include "export/job.h"
 #include "formats/encoder.h"
 #include "formats/png_writer.h"
 #include "scene/window.h"
@@ -40,6 +41,7 @@ static esk_status open_image_file(render_job *job, size_t index, esk_error *erro
     if (!esk_image_kind_name(image->kind = output->kind))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "there is no kind of image %d", (int)output->kind);
     ESK_TRY(esk_output_locate(&image->file, output->path, &job->arena, error));
+    ESK_TRY(esk_spare_source(job->world, &image->file, error));
     const bool is_depth = image->kind == ESK_IMAGE_DEPTH;
     image->format = esk_raster_format_for(&image->file, is_depth ? &esk_npy_format : &esk_png_format, NULL);
     if (image->format != &esk_exr_format && image->format != &esk_npy_format &&

@@ -1,7 +1,10 @@
-"""The server's page, with MapLibre, in Chromium."""
+"""The pages of the server and of a folder of tiles, in Chromium."""
 
+import functools
+import http.server
 import io
 import math
+import threading
 import unittest
 
 import numpy
@@ -9,6 +12,7 @@ from PIL import Image
 
 import web
 from browser import Browser
+from harness import Case
 from serving import ServerCase, wait_until
 
 NAME = "<img src=x onerror=alert(1)>.esk"
@@ -89,6 +93,52 @@ class Page(ServerCase):
         asked = {each["request"]["url"] for each in self.browser.heard("Network.requestWillBeSent")}
         self.assertEqual([url for url in asked if not url.startswith((self.server.url, "blob:", "data:"))], [])
         self.assertEqual(self.browser.complaints(), [])
+
+
+class Files(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class FolderPage(Case):
+    def setUp(self):
+        super().setUp()
+        (self.folder / NAME).write_text(RECIPE)
+        self.files = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Files, directory=self.folder))
+        threading.Thread(target=self.files.serve_forever).start()
+        self.addCleanup(self.files.server_close)
+        self.addCleanup(self.files.shutdown)
+        self.browser = Browser(self.folder / "profile", 480, 320)
+        self.addCleanup(self.browser.close)
+
+    def go(self, folder):
+        self.browser.open(f"http://127.0.0.1:{self.files.server_port}/{folder}")
+
+    def test_each_kind_is_shown(self):
+        self.esker("tiles", NAME, "--zoom", "12-14", "--kind", "terrarium", "-o", "heights")
+        self.esker("tiles", NAME, "--zoom", "12-13", "--layer", "towns", "-o", "towns")
+        self.esker("tiles", NAME, "--zoom", "12-13", "--layer", "paint", "-o", "paint")
+
+        self.go("heights/#view=17/{1}/{0}".format(*place_of(700, -300)))
+        ours = float(self.esker("sample", NAME, "700,-300").out)
+        script = "{} && eskerMap.queryTerrainElevation([{}, {}])".format(IS_DRAWN, *place_of(700, -300))
+        wait_until(lambda: abs((self.browser.value(script) or 0) - ours) <= 0.5, 40)
+        self.assertEqual(self.browser.value("document.querySelector('h1').textContent"), NAME)
+
+        self.go("towns/")
+        wait_until(lambda: self.browser.value(IS_DRAWN + " && eskerMap.queryRenderedFeatures().length"))
+
+        def shows_paint():
+            picture = numpy.array(Image.open(io.BytesIO(self.browser.picture())))
+            return picture[250, [200, 280], :3].tolist() == [[0, 0, 0xc0], [0xff, 0x80, 0x01]]
+        self.go("paint/")
+        wait_until(lambda: self.browser.value(IS_DRAWN) and shows_paint())
+        self.assertEqual(self.browser.complaints(), [])
+
+        (self.folder / "paint/maplibre-gl.js").unlink()
+        self.browser.call("Network.clearBrowserCache")
+        self.go("paint/")
+        wait_until(lambda: self.browser.value("!!document.querySelector('#map > canvas')") and shows_paint())
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ class Combinations(Batch):
 
     def test_heights_are_in_the_index_whatever_is_written(self):
         heights = self.floats(*BAKE[1:], "--seed", "2")
-        for words in ([*BAKE, "-o", "other={seed}.npy"], [*BAKE, "-o", "{seed}.tmx"],
+        for words in ([*BAKE, "-o", "other={seed}.npy"], [*BAKE, "-o", "{seed}.tmx"], [*BAKE, "-o", "{seed}.ply"],
                       ["map", *BAKE[1:], "--detail", "0", "-o", "{seed}.png"],
                       [*BAKE, "--for", "mujoco", "-o", "{seed}"], [*BAKE, "--tiles", "2", "-o", "{seed}.r16"]):
             self.esker(*words, "--seed", "1..2")

@@ -33,6 +33,9 @@ class Paths(Case):
     def test_nor_is_an_elevation_file_that_is_the_world(self):
         self.esker("bake", *SMALL, "-o", "world.tif")
         self.assert_refused("it is the recipe", "bake", "world.tif", "-o", "world.tif")
+        self.esker("bake", "world.tif", "-o", "world.png")
+        self.assert_refused("it is the recipe", "render", "world.png", "--size=8", "-o", "world.png")
+        self.assert_refused("it is the recipe", "search", "world.png", "--goal=max max", "-o", "world.png")
 
     def test_an_equals_sign_after_a_slash_is_part_of_the_path(self):
         self.esker("bake", *SMALL, "-o", "./seed=3.png", "-o", "height=a=b.npy")

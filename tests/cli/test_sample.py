@@ -26,6 +26,15 @@ class Values(Case):
         recipe = "biome = classify(west: x < 0, else: east)"
         self.assertEqual(self.json("sample", "-e", recipe, "--layer=biome", "1,0", "-1,0")["values"], ["east", "west"])
 
+    def test_several_layers_are_columns(self):
+        words = ("sample", "-e", 'a = x + y\nup = z\nside = classify(west: x < 0, else: east)\npaint = "#ff8001"')
+        for layers in (["--layer=side, a,paint"], ["--layer=side", "--layer=a,paint"]):
+            self.assertEqual(self.esker(*words, *layers, "1,2", "-1,5").out, "east,3,#ff8001\nwest,4,#ff8001\n")
+        report = self.json(*words, "--layer=a,up", feed=b"z,x,y\n7,2,3\n8,0,1")
+        self.assertEqual((report["layers"], report["values"]), (["a", "up"], [[5, 7], [1, 8]]))
+        self.assert_refused("no layer called 'b'", *words, "--layer=a,b", "0,0")
+        self.assert_refused("limit of 64", *words, "--layer=" + "a," * 65, "0,0")
+
     def test_values_that_are_not_finite_are_announced(self):
         done = self.esker("sample", "-e", "x * 1e38", "9,0", "-9,0")
         self.assertEqual(done.out, "inf\n-inf\n")

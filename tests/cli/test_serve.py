@@ -126,6 +126,15 @@ class Saves(ServerCase):
         recipe.write_bytes("height = 9".encode("utf-16"))
         wait_until(lambda: height() == 9 and server.metric("recipe_broken") == 0)
 
+    def test_the_last_of_many_files_is_watched(self):
+        for n in range(40):
+            (self.folder / f"{n}.esk").write_text("height = 1")
+        (self.folder / "land.esk").write_text("".join(f'p{n} = use("{n}.esk")\n' for n in range(40)) +
+                                              "height = " + " + ".join(f"p{n}.height" for n in range(40)))
+        server = self.serve("land.esk")
+        (self.folder / "39.esk").write_text("height = 11")
+        wait_until(lambda: round(web.terrain_rgb(server.get(TILE).body)[0, 0]) == 50)
+
     def test_pieces_follow_the_order_of_lines_which_the_fingerprint_does_not(self):
         lines = ["height = x", "many = scatter(on: height, spacing: 9m)", "few = scatter(on: height, spacing: 90m)"]
         recipe = self.folder / "land.esk"

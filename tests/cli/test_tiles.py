@@ -66,6 +66,20 @@ class Tiles(Case):
         self.assertEqual((described["minzoom"], described["maxzoom"], described["encoding"]), (3, 5, "mapbox"))
         numpy.testing.assert_allclose(described["bounds"], [-0.008983153, 0, 0.008983153, 40], atol=1e-8)
 
+    def test_a_folder_gets_a_page_which_replaces_nothing(self):
+        self.assertIn("http.server -d out", self.esker("tiles", "-e", web.SLOPE, "--zoom", "3", "-o", "out").err)
+        self.esker("merge", "out", "-o", "copy")
+        page = self.folder / "out/index.html"
+        self.assertEqual(page.read_bytes(), (self.folder / "copy/index.html").read_bytes())
+        page.write_text("mine")
+        self.esker("tiles", "-e", web.SLOPE, "--zoom", "4", "-o", "out")
+        self.assertEqual(page.read_text(), "mine")
+
+    def test_an_endless_world_may_have_features_alone(self):
+        for n, choice in enumerate(("--kind=features", "--layer=posts")):
+            tiles = self.tiles(f"out{n}", "-e", "posts = scatter(on: 0, spacing: 50m)", choice, "--zoom", "16")
+            self.assertEqual((len(tiles), all(b"posts" in tile for tile in tiles.values())), (4, True))
+
     def test_an_estimate_counts_exactly_and_writes_nothing(self):
         guess = self.json("tiles", *SMALL, "--estimate")
         self.assertEqual(self.names(), [])

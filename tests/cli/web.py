@@ -32,7 +32,7 @@ SHAPES = """{"type": "FeatureCollection", "features": [
 def read_tiles(path):
     """Every tile of a folder or an MBTiles file, by (zoom, column, row from the north)."""
     if path.suffix != ".mbtiles":
-        files = [file for file in path.rglob("*") if file.is_file() and file != path / "tiles.json"]
+        files = [file for file in path.rglob("*") if file.is_file() and file.parent != path]
         return {(int(f.parts[-3]), int(f.parts[-2]), int(f.name[:-4])): f.read_bytes() for f in files}
     with contextlib.closing(sqlite3.connect(path)) as database:
         rows = database.execute("SELECT zoom_level, tile_column, tile_row, tile_data FROM tiles").fetchall()

@@ -45,6 +45,9 @@ TEST(a_comparison_can_be_cancelled_and_needs_cases) {
     comparison.cases = cases, comparison.case_count = 2, comparison.measures_quality = false;
     comparison.progress.report = stop_halfway;
     assert_int_equal(esk_compare(&comparison, NULL), ESK_ERROR_CANCELLED);
+    esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
+    options.allocator = &(esk_allocator){0}, comparison.options = &options;
+    assert_int_equal(esk_compare(&comparison, NULL), ESK_ERROR_ARGUMENT);
 }
 
 int main(void) {

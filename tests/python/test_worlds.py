@@ -167,6 +167,8 @@ class Failures(Case):
             (esker.WriteError, "space", lambda: window.bake("/dev/full")),
             (esker.LimitError, "limit", lambda: world.window(5000, 1).stats()),
             (MemoryError, "limit", lambda: esker.World(LAND, memory_limit=1000)),
+            (MemoryError, "limit of 1536$", lambda: esker.World(LAND, cache_limit="2GB", memory_limit="1.5 KiB")),
+            (esker.ArgumentError, "with its unit", lambda: esker.World(LAND, cache_limit="2000")),
         ]:
             with self.subTest(cause):
                 self.assertRaisesRegex(kind, cause, work)

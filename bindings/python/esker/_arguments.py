@@ -6,6 +6,7 @@ import ctypes
 import numbers
 import operator
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, SupportsIndex, TypeVar, Union
 
@@ -19,12 +20,18 @@ from ._errors import ArgumentError
 Path = Union[str, "os.PathLike[str]"]
 Length = Union[float, str]  # Metres, or with a unit: "5cm".
 Value = Union[float, str, Sequence[Union[float, str]]]  # As in a recipe: 3, "900m", ["8km", "4km"].
+Bytes = Union[int, str]  # A count, or with a unit: "2GB".
 Floats = NDArray[numpy.float32]
 Doubles = NDArray[numpy.float64]
 
 MAX_INT = 2**31 - 1
 MAX_UINT32 = 2**32 - 1
 MAX_UINT64 = 2**64 - 1
+MAX_SIZE = ctypes.c_size_t(-1).value
+
+# As on the command line.
+BYTE_UNITS = {"b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "tb": 10**12, "k": 2**10, "m": 2**20, "g": 2**30,
+              "kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40}
 
 Choice = TypeVar("Choice")
 
@@ -57,6 +64,16 @@ def whole(value: SupportsIndex, what: str, low: int = 0, high: int = MAX_INT) ->
     if not low <= number <= high:
         raise ArgumentError(f"{what} must be from {low} to {high}, not {number}")
     return number
+
+
+def byte_count(size: Bytes, what: str) -> int:
+    if not isinstance(size, str):
+        return whole(size, what, 0, MAX_SIZE)
+    parts = re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+) ?([a-z]+)", size.lower())
+    count = float(parts[1]) * BYTE_UNITS.get(parts[2], 0) if parts else 0
+    if not 1 <= count < MAX_SIZE:
+        raise ArgumentError(f"{what}: {size!r} is not a size above 0 with its unit, such as 500MB or 2GiB")
+    return int(count)
 
 
 def quantity(value: float | str, unit: int) -> float:

@@ -14,8 +14,8 @@ import numpy
 from numpy.typing import ArrayLike
 
 from . import _c as c
-from ._arguments import MAX_UINT64, Floats, Length, Path, Value, c_array, c_path, c_text, choose, metres, names_of, \
-    spell, whole
+from ._arguments import MAX_UINT64, Bytes, Floats, Length, Path, Value, byte_count, c_array, c_path, c_text, choose, \
+    metres, names_of, spell, whole
 from ._calls import Handle, Progress, call, listed, pointer, watched_call
 from ._errors import Notice, ReadError, RecipeError
 from ._features import Features, find_features
@@ -51,8 +51,8 @@ class Running(NamedTuple):
     threads: int
     simd: str
     cache: str | None
-    cache_limit: int
-    memory_limit: int
+    cache_limit: Bytes
+    memory_limit: Bytes
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ def compile_world(recipe: Recipe, running: Running, store: Store | None) -> Hand
     options = recipe.options()
     options.threads = whole(running.threads, "threads")
     options.simd = choose(running.simd, names_of(c.esk_simd_name), "instruction set")
-    options.cache_limit = whole(running.cache_limit, "cache_limit", 0, ctypes.c_size_t(-1).value)
-    options.memory_limit = whole(running.memory_limit, "memory_limit", 0, ctypes.c_size_t(-1).value)
+    options.cache_limit = byte_count(running.cache_limit, "cache_limit")
+    options.memory_limit = byte_count(running.memory_limit, "memory_limit")
     if store:
         options.store = store.value
     handle = Handle(c.esk_world_destroy, store)
@@ -95,7 +95,7 @@ class World:
     `text` is a recipe, or a lone expression for the height. Files that it names are found beside `name`, or in the
     current folder. `seed` and `set` override it, as `--seed` and `--set` do. The rest changes only the speed:
     `threads` share one call, with 0 for one per processor; `cache` is a folder that keeps tiles between runs; and the
-    limits are in bytes, with 0 for the usual cache and for no limit on memory.
+    limits are in bytes or have a unit, as "2GB" does, with 0 for the usual cache and for no limit on memory.
     """
 
     name: str
@@ -109,7 +109,7 @@ class World:
 
     def __init__(self, text: str, *, seed: int | None = None, set: Mapping[str, Value] | None = None,
                  name: Path | None = None, threads: int = 0, simd: str = "best", cache: Path | None = None,
-                 cache_limit: int = 0, memory_limit: int = 0) -> None:
+                 cache_limit: Bytes = 0, memory_limit: Bytes = 0) -> None:
         c_text(text, "a recipe's text (World.open takes a file or a preset)")
         recipe = Recipe(text, None if name is None else os.fspath(name), seed, overrides_of(set))
         try:
@@ -122,7 +122,8 @@ class World:
 
     @classmethod
     def open(cls, source: Path, *, seed: int | None = None, set: Mapping[str, Value] | None = None, threads: int = 0,
-             simd: str = "best", cache: Path | None = None, cache_limit: int = 0, memory_limit: int = 0) -> World:
+             simd: str = "best", cache: Path | None = None, cache_limit: Bytes = 0,
+             memory_limit: Bytes = 0) -> World:
         """A recipe file, a preset, or an elevation file, for which `set` also gives the arguments of `heightmap`."""
         world = cls.__new__(cls)
         world._begin(Recipe(None, os.fspath(source), seed, overrides_of(set)),

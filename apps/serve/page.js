@@ -1,19 +1,10 @@
-// The served world in MapLibre. Whatever comes from a recipe goes into the page as text, and never as markup.
+// The served world in MapLibre. The rest of the page is in apps/cli/page.
 /* eslint-env browser */
 /* global maplibregl */
+import {PITCH, createMap, element, fetchJson, lengthText, showName} from "./common.js";
 
-const EARTH_RADIUS = 6378137;
 const POLL_MILLISECONDS = 1000;
 const PATIENTLY = "patiently://";
-
-const element = (id) => document.getElementById(id);
-
-async function fetchJson(path) {
-    const response = await fetch(path);
-    if (!response.ok)
-        throw new Error(`${path}: ${response.status}`);
-    return response.json();
-}
 
 // The link. MapLibre keeps the camera in its member `view`, and the switches are beside that.
 
@@ -57,13 +48,9 @@ function legendRow({name, color}) {
     return row;
 }
 
-const lengthText = (metres) => metres >= 1000 ? `${+(metres / 1000).toFixed(1)} km` : `${+metres.toFixed(1)} m`;
-
 function showPanel(world) {
     const chosen = chosenLayer(world);
-    document.title = `${world.name} - esker`;
-    element("name").textContent = world.name;
-    element("facts").textContent = `seed ${world.seed} · ${world.extent ? world.extent.map(lengthText).join(" × ") : "endless"}`;
+    showName(world.name, `seed ${world.seed} · ${world.extent ? world.extent.map(lengthText).join(" × ") : "endless"}`);
     const names = pictures(world).map((layer) => layer.name).filter((name) => name !== "height");
     element("layer").replaceChildren(...(hasLand(world) ? [new Option("Map", "")] : []),
                                      ...names.map((name) => new Option(name, name)));
@@ -78,12 +65,6 @@ function troubleWith(world) {
         return "";
     const where = world.mistake.line ? ` at line ${world.mistake.line}` : "";
     return `The recipe has a mistake${where}, which the server's messages name. This is the last world that was good.`;
-}
-
-function showPlace(map, {lng, lat}) {
-    const x = EARTH_RADIUS * lng * Math.PI / 180, y = EARTH_RADIUS * Math.asinh(Math.tan(lat * Math.PI / 180));
-    const height = map.queryTerrainElevation([lng, lat]);
-    element("place").textContent = `${x.toFixed(0)}, ${y.toFixed(0)}` + (height === null ? "" : ` · ${height.toFixed(1)} m`);
 }
 
 // The map.
@@ -130,25 +111,14 @@ async function fetchPatiently({url}, {signal}) {
     }
 }
 
-function createMap(style) {
-    maplibregl.addProtocol("patiently", fetchPatiently);
-    const map = new maplibregl.Map({
-        container: "map", style, hash: "view", center: style.center, zoom: style.zoom, pitch: style.pitch || 0,
-        maxPitch: 85, renderWorldCopies: false, attributionControl: false,
-        transformRequest: (url, type) => ({url: type === "Tile" ? PATIENTLY + url : url}),
-    });
-    map.addControl(new maplibregl.NavigationControl({visualizePitch: true}));
-    map.addControl(new maplibregl.ScaleControl());
-    map.on("mousemove", (event) => showPlace(map, event.lngLat));
-    return map;
-}
-
-/** The map is `window.eskerMap`, for a console or a script. */
 function showStyle(style) {
-    if (window.eskerMap) // MapLibre would go on drawing the terrain while it has no style.
+    if (window.eskerMap) { // MapLibre would go on drawing the terrain while it has no style.
         window.eskerMap.setTerrain(null).setStyle(style, {diff: false});
-    else
-        window.eskerMap = createMap(style);
+        return;
+    }
+    maplibregl.addProtocol("patiently", fetchPatiently);
+    createMap({style, center: style.center, zoom: style.zoom, pitch: style.pitch || 0,
+               transformRequest: (url, type) => ({url: type === "Tile" ? PATIENTLY + url : url})});
 }
 
 let world, drawnAs, drawing = Promise.resolve();
@@ -186,7 +156,7 @@ for (const name of ["relief", "features"]) {
     element(name).addEventListener("change", ({target}) => {
         keepChoice(name, target.checked ? "" : "off");
         if (name === "relief" && window.eskerMap)
-            window.eskerMap.jumpTo({pitch: target.checked ? 58 : 0});
+            window.eskerMap.jumpTo({pitch: target.checked ? PITCH : 0});
         redraw();
     });
 }
