@@ -33,6 +33,9 @@
 /// If the roads before it leave no way to a gate within the grade, the tree begins again with that gate.
 #define MOST_FRESH_STARTS 2
 
+/// How many other crossings are tried, of water that stands high above one end of a road.
+#define MOST_OTHER_CROSSINGS 12
+
 /// Where a branch may set out from. A road that is near a gate but far above it would crowd out the longer ways.
 typedef enum road_origins { FROM_ANY_ROAD, FROM_WITHIN_GRADE, FROM_HUB_ALONE } road_origins;
 
@@ -222,9 +225,13 @@ static bool is_road_crowded(const road_tree *tree, esk_polyline line) {
     return false;
 }
 
-/// Replaces `road` and `start` if it finds a way with less fault.
-static esk_status attempt_road(road_tree *tree, const esk_road_gate *gate, size_t attempt, esk_road *road,
-                               const road_start **start) {
+/// The ways that have been found to one gate.
+typedef struct road_choice {
+    esk_road best, latest;   ///< `latest` has no vertices if the last search found nothing.
+    const road_start *start; ///< Of the best; NULL while there is none.
+} road_choice;
+
+static esk_status attempt_road(road_tree *tree, const esk_road_gate *gate, size_t attempt, road_choice *choice) {
     const esk_road_works *works = tree->works;
     const int32_t goal = esk_road_node_near(works->land, before_gate(gate, 0));
     const double reuse = works->territory->own.rank >= ESK_RANK_TOWN ? TOWN_REUSE_COST : REUSE_COST;
@@ -240,18 +247,29 @@ static esk_status attempt_road(road_tree *tree, const esk_road_gate *gate, size_
             ESK_TRY(esk_start_road_at(&tree->search, each->at, cost, (int32_t)n));
     }
     ESK_TRY(esk_run_road_search(&tree->search));
+    choice->latest = (esk_road){0};
     if (!isfinite(tree->search.labels[goal].cost))
         return ESK_OK;
     esk_polyline line;
-    esk_road found;
     const road_start *origin;
     ESK_TRY(trace_road_back(tree, gate, &line, &origin));
     ESK_TRY(esk_smooth_road(&works->bed, line, works->land, &line));
-    ESK_TRY(esk_profile_road(&works->bed, line, false, &found));
-    found.fault += is_road_crowded(tree, line) ? CROWDING_FAULT : 0;
-    if (found.fault < road->fault)
-        *road = found, *start = origin;
+    ESK_TRY(esk_profile_road(&works->bed, line, false, &choice->latest));
+    choice->latest.fault += is_road_crowded(tree, line) ? CROWDING_FAULT : 0;
+    if (choice->latest.fault < choice->best.fault)
+        choice->best = choice->latest, choice->start = origin;
     return ESK_OK;
+}
+
+/// To a search, passing under a river is only a cutting. So it is kept from each place where a road could not rise over
+/// one, and from the rest of a first move, which would leap over that. Returns whether there was any.
+static bool bar_low_crossings(road_tree *tree, const esk_road *road) {
+    const double first_move = ESK_LONGEST_MOVE * tree->works->land->cell;
+    bool has_any = false;
+    for (size_t n = 0; n < road->line.count; n++)
+        if (road->is_low[n] || (has_any && (double)n * ESK_ROAD_STEP < first_move))
+            esk_claim_for_road(&tree->search, esk_xy_of(road->line.vertices[n])), has_any = true;
+    return has_any;
 }
 
 /// Keeps a road off those that there are, and off the way in to each gate that is still to come.
@@ -270,17 +288,19 @@ static void claim_road_land(road_tree *tree, const esk_road_gate *later, size_t 
 }
 
 static esk_status grow_road_branch(road_tree *tree, const esk_road_gate *gate, bool *is_sound) {
-    esk_road road = {.fault = INFINITY};
-    const road_start *start = NULL;
+    road_choice choice = {.best.fault = INFINITY};
     ESK_TRY(list_road_starts(tree));
-    for (size_t attempt = 0; attempt < ESK_COUNT(road_attempts) && road.fault > 0; attempt++)
-        ESK_TRY(attempt_road(tree, gate, attempt, &road, &start));
-    *is_sound = road.fault == 0;
-    if (!start)
+    for (size_t attempt = 0; attempt < ESK_COUNT(road_attempts) && choice.best.fault > 0; attempt++)
+        ESK_TRY(attempt_road(tree, gate, attempt, &choice));
+    choice.latest = choice.best;
+    for (int n = 0; n < MOST_OTHER_CROSSINGS && bar_low_crossings(tree, &choice.latest); n++)
+        ESK_TRY(attempt_road(tree, gate, 0, &choice));
+    *is_sound = choice.best.fault == 0;
+    if (!choice.start)
         return ESK_OK;
-    if (start->mark)
-        *start->mark |= ESK_ROAD_JUNCTION;
-    ESK_PUSH(tree->branches, tree->arena, tree->error, (road_branch){road, start->from_hub, gate});
+    if (choice.start->mark)
+        *choice.start->mark |= ESK_ROAD_JUNCTION;
+    ESK_PUSH(tree->branches, tree->arena, tree->error, (road_branch){choice.best, choice.start->from_hub, gate});
     return ESK_OK;
 }
 

@@ -31,6 +31,17 @@
 /// An embankment stays level for about this many metres past its end.
 #define EMBANKMENT_NOSE 4.0
 
+/// In metres. A road is made steeper than its grade before it comes nearer than this to the water under it.
+#define LAST_FREEBOARD 0.1
+
+/// Ground that is level to a millimetre for this many steps is a pad that someone made; for more, it is a plain.
+#define PAD_UNEVENNESS 0.001
+#define SHORTEST_PAD 5
+#define LONGEST_PAD 125
+
+/// A road stays level for this many steps beyond a pad, so that its crest is rounded outside.
+#define PAD_APRON 4
+
 static esk_status cut_road_corners(const esk_roadbed *bed, esk_polyline *line) {
     const esk_vertex *v = line->vertices;
     esk_polyline cut = {0};
@@ -125,6 +136,7 @@ typedef struct road_section {
     double *ground, *water, *z;
     double *spare;
     uint8_t *marks;
+    bool *is_low;
 } road_section;
 
 static esk_status sound_road(const esk_roadbed *bed, esk_polyline line, road_section *section) {
@@ -210,6 +222,31 @@ static void balance_earthworks(road_section *section) {
         section->z[n] = (section->z[n] + section->spare[n]) / 2;
 }
 
+/// Puts the height of each pad in `spare`, over it and its aprons, and `elsewhere` in the rest.
+static void mark_pads(road_section *section, double elsewhere) {
+    for (size_t n = 0; n < section->count; n++)
+        section->spare[n] = elsewhere;
+    for (size_t first = 0, end = 1; first < section->count; first = end++) {
+        const double level = section->ground[first];
+        while (end < section->count && fabs(section->ground[end] - level) <= PAD_UNEVENNESS && !section->marks[end - 1])
+            end++;
+        if (end - first <= SHORTEST_PAD || end - first > LONGEST_PAD)
+            continue;
+        for (size_t n = first - ESK_MIN(first, PAD_APRON); n < end + PAD_APRON && n < section->count; n++)
+            section->spare[n] = level;
+    }
+}
+
+/// Brings a road up to each pad, and then down to each, so that its earthworks lie outside them.
+static void keep_road_on_pads(road_section *section) {
+    for (int sign = 1; sign >= -1; sign -= 2) {
+        mark_pads(section, -sign * (double)INFINITY);
+        ease_road_heights(section, section->spare, sign);
+        for (size_t n = 0; n < section->count; n++)
+            section->z[n] = sign * ESK_MAX(sign * section->z[n], sign * section->spare[n]);
+    }
+}
+
 static void lift_road_clear(road_section *section, double clearance) {
     for (size_t n = 0; n < section->count; n++) {
         const double least = is_on_bridge(section, n) ? ESK_MAX(section->water[n] + clearance, section->ground[n])
@@ -219,19 +256,36 @@ static void lift_road_clear(road_section *section, double clearance) {
     ease_road_heights(section, section->z, 1);
 }
 
+/// How many times its grade a road needs, to climb from one end over all of the water. It marks each vertex that the
+/// grade would leave under. An end that is itself under water asks for nothing.
+static double stretch_over_water(road_section *section, size_t end, double z) {
+    double stretch = 1, climb = 0;
+    for (size_t steps = 1; steps < section->count; steps++) {
+        const size_t n = end == 0 ? steps : end - steps;
+        const double needed = section->water[n] + LAST_FREEBOARD - z;
+        climb += section->rises[end == 0 ? n : n + 1];
+        if (needed > climb && climb > 0)
+            section->is_low[n] = true, stretch = ESK_MAX(stretch, needed / climb);
+    }
+    return z > section->water[end] ? stretch : 1;
+}
+
 /// Holds every height within what the grade allows from each end. Returns the share by which the grade had to give.
 static double pin_road_ends(road_section *section, double first, double last) {
     double whole = 0, before = 0;
     for (size_t n = 1; n < section->count; n++)
         whole += section->rises[n];
-    const double stretch = ESK_MAX(fabs(last - first) / whole, 1);
+    const double between = fabs(last - first) / whole;
+    const double from_first = stretch_over_water(section, 0, first);
+    const double from_last = stretch_over_water(section, section->count - 1, last);
     for (size_t n = 1; n + 1 < section->count; n++) {
         before += section->rises[n];
-        const double back = stretch * before, ahead = stretch * (whole - before);
+        const double back = ESK_MAX(between, from_first) * before;
+        const double ahead = ESK_MAX(between, from_last) * (whole - before);
         section->z[n] = esk_clamp(esk_clamp(section->z[n], first - back, first + back), last - ahead, last + ahead);
     }
     section->z[0] = first, section->z[section->count - 1] = last;
-    return stretch - 1;
+    return ESK_MAX(between, ESK_MAX(from_first, from_last)) - 1;
 }
 
 /// Carries a bridge on from a vertex, in the direction `way`, until an embankment would not spill into the water.
@@ -264,6 +318,7 @@ esk_status esk_profile_road(const esk_roadbed *bed, esk_polyline line, bool keep
     for (size_t n = 0; n < ESK_COUNT(arrays); n++)
         ESK_TAKE(*arrays[n], line.count, bed->arena, bed->error);
     ESK_TAKE(section.marks, line.count, bed->arena, bed->error);
+    ESK_TAKE(section.is_low, line.count, bed->arena, bed->error);
     for (size_t n = 1; n < line.count; n++)
         section.rises[n] = bed->grade * esk_vertex_distance(line.vertices[n - 1], line.vertices[n]);
     ESK_TRY(sound_road(bed, line, &section));
@@ -275,10 +330,13 @@ esk_status esk_profile_road(const esk_roadbed *bed, esk_polyline line, bool keep
             section.z[n] = line.vertices[n].z;
     average_road_heights(&section, GROUND_PASSES);
     balance_earthworks(&section);
+    if (!keeps_heights)
+        keep_road_on_pads(&section);
     lift_road_clear(&section, ESK_BRIDGE_CLEARANCE);
     average_road_heights(&section, CREST_PASSES);
     lift_road_clear(&section, ESK_ROAD_FREEBOARD);
-    *road = (esk_road){line, section.marks, pin_road_ends(&section, line.vertices->z, line.vertices[line.count - 1].z)};
+    *road = (esk_road){line, section.marks, section.is_low,
+                       pin_road_ends(&section, line.vertices->z, line.vertices[line.count - 1].z)};
     lengthen_bridges(&section);
     bool is_flooded = false;
     for (size_t n = 0; n < line.count; n++)

@@ -31,7 +31,8 @@ enum { ESK_ROAD_ONTO_BRIDGE = 1, ESK_ROAD_JUNCTION = 2 };
 typedef struct esk_road {
     esk_polyline line;
     uint8_t *marks; ///< For each vertex. ESK_ROAD_ONTO_BRIDGE is of the way to the next.
-    /// 0 for a sound road. If its ends leave it no choice, the share by which it is too steep, and 1 for being flooded.
+    bool *is_low;   ///< For each vertex: whether its water is too high to be cleared from an end, within the grade.
+    /// 0 for a sound road. If its ends leave it no choice, the share by which it is too steep, and 1 for a flooded end.
     double fault;
 } esk_road;
 

@@ -188,6 +188,50 @@ TEST(a_gate_beside_a_steep_stream_is_high_enough_to_bridge_it) {
     esk_world_destroy(world);
 }
 
+/// A stream runs north along the edge of a terrace, with its water 3.5 m above the plain to the west.
+#define TERRACE                                                                                 \
+    "extent = 1200m; land = 20m + 4m * smoothstep(-30m, -6m, x) - 1.5m * (abs(x) < 3m)\n" \
+    "water = 23.5m * (abs(x) < 5m); roads = net.roads; height = net.height\n"
+
+TEST(a_road_goes_round_to_bridge_a_river_that_stands_above_its_settlement) {
+    for (int away = 16; away <= 34; away += 6) {
+        char text[600];
+        (void)snprintf(text, sizeof text,
+                       TERRACE "towns = points([[-%d, %d], [500, 0]]); net = highways(land, towns, water: water)", away,
+                       3 * away);
+        const network made = make_network(text);
+        assert_int_equal(check_surfaces(made, 0.1), 1);
+        assert_int_equal(check_junctions(made), 2);
+        destroy_network(made);
+    }
+}
+
+TEST(a_drawn_road_grows_steeper_rather_than_pass_under_a_river) {
+    const network made = make_network(TERRACE "towns = points([[-24, 0], [500, 0]])\n"
+                                           "net = road(on: land, water: water, along: line([[-24, 0], [500, 0]]))");
+    assert_int_equal(check_surfaces(made, 3.6 / 15), 1); // The last vertex before the water is 15 m or more along.
+    destroy_network(made);
+}
+
+TEST(a_road_that_ends_on_a_pad_or_crosses_one_leaves_it_level) {
+    static const char *const nets[] = {"road(land, line([[-900, 0], [0, 0]]))", "road(land, line([[0, 0], [700, 300]]))",
+                                       "road(land, line([[-900, 20], [900, -20]]))"};
+    for (size_t n = 0; n < 2 * ESK_COUNT(nets); n++) {
+        const int level = n % 2 ? 88 : 125; // Sunk, or raised.
+        char text[600];
+        (void)snprintf(text, sizeof text,
+                       "land = flatten(100m + 4m * perlin(300m), box([200, 140], at: [0, 0, %d]), falloff: 60m)\n"
+                       "water = 0; towns = points([[0, 0]]); net = %s; roads = net.roads; height = net.height",
+                       level, nets[n / 2]);
+        const network made = make_network(text);
+        check_surfaces(made, 0.1);
+        for (int x = -100; x <= 100; x += 5)
+            for (int y = -70; y <= 70; y += 5)
+                assert_near(sample_at(made.world, "height", x, y, 0), level, 0.02);
+        destroy_network(made);
+    }
+}
+
 TEST(settlements_seek_level_ground_by_the_water_and_suit_it) {
     // From west to east: sea, a plain, a hillside, and a cliff.
     esk_world *world = make_world("extent = 12km; towns = settlements(on: land, spacing: 600m)\n"
@@ -387,6 +431,9 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(roads_keep_their_grade_stay_dry_and_meet_only_at_junctions),
         cmocka_unit_test(a_gate_beside_a_steep_stream_is_high_enough_to_bridge_it),
+        cmocka_unit_test(a_road_goes_round_to_bridge_a_river_that_stands_above_its_settlement),
+        cmocka_unit_test(a_drawn_road_grows_steeper_rather_than_pass_under_a_river),
+        cmocka_unit_test(a_road_that_ends_on_a_pad_or_crosses_one_leaves_it_level),
         cmocka_unit_test(settlements_seek_level_ground_by_the_water_and_suit_it),
         cmocka_unit_test(a_steep_slope_is_climbed_by_hairpins_between_places_that_keep_their_names),
         cmocka_unit_test(a_road_crosses_at_a_pass_or_a_narrows_and_goes_round_a_toll),
