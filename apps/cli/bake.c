@@ -2,6 +2,7 @@
 #include "batch.h"
 #include "mesh_options.h"
 #include "output.h"
+#include "stranded.h"
 #include "system.h"
 #include "window.h"
 
@@ -79,6 +80,7 @@ static esk_status run_once(const file_command *command, file_reports *reports, e
         return ESK_ERROR_CANCELLED;
     }
     TRY(status);
+    warn_of_stranded(call, &window);
     report_window(call, &window);
     return ESK_OK;
 }

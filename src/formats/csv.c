@@ -38,7 +38,7 @@ static void write_csv_row(esk_feature_file *out, const esk_feature *feature) {
     esk_put_text(out, geometry->end);
     for (size_t n = 0; n < out->layer->attribute_count; n++) {
         esk_put_text(out, ",");
-        esk_put_number(out, feature->attributes[n], "");
+        esk_put_attribute(out, feature, n, "", "");
     }
     esk_put_text(out, out->layer->has_names ? "," : "");
     if (out->layer->has_names && feature->name)

@@ -1,5 +1,6 @@
 #include "formats/feature_file.h"
 
+#include "formats/attribute_words.h"
 #include "formats/text.h"
 
 #include <inttypes.h>
@@ -35,6 +36,15 @@ void esk_put_number(esk_feature_file *out, double number, const char *missing) {
     // The double nearest to a short decimal is restored by that decimal.
     const bool is_short = fabs(number) < 1e11 && round(number * 1000) / 1000 == number;
     esk_put_text(out, esk_decimal_to(number, is_short ? DBL_DIG : DBL_DECIMAL_DIG).text);
+}
+
+void esk_put_attribute(esk_feature_file *out, const esk_feature *feature, size_t attribute, const char *quote,
+                       const char *missing) {
+    const char *word = esk_attribute_word(out->layer, attribute, feature->attributes[attribute]);
+    if (word)
+        esk_put_text(out, quote), esk_put_text(out, word), esk_put_text(out, quote);
+    else
+        esk_put_number(out, feature->attributes[attribute], missing);
 }
 
 void esk_put_id(esk_feature_file *out, uint64_t id) {

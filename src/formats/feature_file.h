@@ -39,6 +39,10 @@ void esk_put_text(esk_feature_file *out, const char *text);
 /// Enough digits to restore the double, whatever the locale; or `missing` if it is not finite.
 void esk_put_number(esk_feature_file *out, double number, const char *missing);
 
+/// A class is its word between two `quote`s, and any other attribute is as esk_put_number has it.
+void esk_put_attribute(esk_feature_file *out, const esk_feature *feature, size_t attribute, const char *quote,
+                       const char *missing);
+
 /// As "0x" and 16 hexadecimal digits: readers of JSON and spreadsheets would round anything that looks like a number.
 void esk_put_id(esk_feature_file *out, uint64_t id);
 

@@ -44,7 +44,7 @@ static void write_geojson_feature(esk_feature_file *out, const esk_feature *feat
         esk_put_text(out, n > 0 ? ",\"" : "\"");
         esk_put_text(out, out->layer->attribute_names[n]);
         esk_put_text(out, "\":");
-        esk_put_number(out, feature->attributes[n], "null");
+        esk_put_attribute(out, feature, n, "\"", "null");
     }
     if (feature->name) {
         esk_put_text(out, out->layer->attribute_count > 0 ? ",\"name\":\"" : "\"name\":\"");

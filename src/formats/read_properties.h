@@ -1,5 +1,5 @@
-// The properties of GeoJSON's features: those that are numbers become attributes, one may be a name, and any can choose
-// the features.
+// The properties of GeoJSON's features: those that are numbers or the classes of places become attributes, one may be a
+// name, and any can choose the features.
 #ifndef ESK_FORMATS_READ_PROPERTIES_H
 #define ESK_FORMATS_READ_PROPERTIES_H
 

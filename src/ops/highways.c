@@ -31,9 +31,6 @@ enum { ROADS_ON, ROADS_GIVEN, ROADS_WATER, ROADS_GRADE, ROADS_WIDTH, ROADS_PAVIN
 enum { ROAD_CLASS = ROADS_OWN, ROAD_SALT };
 enum { HIGHWAYS_TOLL = ROADS_OWN, HIGHWAYS_DETOUR, HIGHWAYS_BRIDGE, HIGHWAYS_REACH, HIGHWAYS_CELL, HIGHWAYS_SALT };
 
-static const char *const road_paving_words[] = {"earth", "cobbles", "asphalt", NULL};
-static const char *const road_class_words[] = {"highway", "country", "street", "lane", NULL};
-
 static int level_for_highways(const void *data, double detail) {
     const esk_road_plan *plan = data;
     int level = 0;
@@ -42,9 +39,35 @@ static int level_for_highways(const void *data, double detail) {
     return level;
 }
 
-/// Emits the roads that are made for each of the given features in an area.
-static esk_status emit_roads_of(const esk_road_plan *plan, const esk_work *work, esk_area area, esk_feature_sink *sink,
-                                esk_error *error) {
+/// Emits what comes of one of the given features.
+typedef esk_status road_emitter(const esk_road_plan *plan, const esk_feature *given, const esk_work *work,
+                                esk_feature_sink *sink, esk_error *error);
+
+static esk_status emit_roads_of(const esk_road_plan *plan, const esk_feature *given, const esk_work *work,
+                                esk_feature_sink *sink, esk_error *error) {
+    const esk_tile *tile;
+    ESK_TRY(plan->given->shape == ESK_SHAPE_POINT
+                ? esk_fetch_highways(plan, given, esk_wanted_area(sink), work, &tile, error)
+                : esk_fetch_drawn_road(plan, given, work, &tile, error));
+    if (!tile)
+        return ESK_OK;
+    const esk_status status = esk_emit_layout(tile->bytes, ESK_LAYOUT_ROADS, sink, error);
+    esk_tile_release(work, tile);
+    return status;
+}
+
+static esk_status emit_if_stranded(const esk_road_plan *plan, const esk_feature *given, const esk_work *work,
+                                   esk_feature_sink *sink, esk_error *error) {
+    const esk_tile *tile;
+    ESK_TRY(esk_fetch_highways(plan, given, plan->world, work, &tile, error));
+    const bool has_road = tile && ((const esk_site_tile *)tile->bytes)->ends[ESK_LAYOUT_ROADS] > 0;
+    if (tile)
+        esk_tile_release(work, tile);
+    return has_road ? ESK_OK : esk_emit_feature(sink, given, error);
+}
+
+static esk_status emit_for_each_given(const esk_road_plan *plan, const esk_work *work, esk_area area,
+                                      road_emitter *emit, esk_feature_sink *sink, esk_error *error) {
     const esk_area_query query = {.size = sizeof query, .x = area.x, .y = area.y};
     esk_features *found;
     ESK_TRY(esk_gather_features(work, plan->given, &query, &found, error));
@@ -52,31 +75,33 @@ static esk_status emit_roads_of(const esk_road_plan *plan, const esk_work *work,
     if (plan->given->shape == ESK_SHAPE_POINT && esk_feature_count(found) > MOST_POINTS_IN_HIGHWAY_SQUARE)
         status = ESK_FAIL(error, ESK_ERROR_LIMIT, "highways joins up to %d points in a square of %d m, and one has %zu",
                           MOST_POINTS_IN_HIGHWAY_SQUARE, HIGHWAY_SQUARE, esk_feature_count(found));
-    for (size_t n = 0; status == ESK_OK && n < esk_feature_count(found); n++) {
-        const esk_feature *given = esk_feature_at(found, n);
-        const esk_tile *tile = NULL;
-        status = plan->given->shape == ESK_SHAPE_POINT
-                     ? esk_fetch_highways(plan, given, esk_wanted_area(sink), work, &tile, error)
-                     : esk_fetch_drawn_road(plan, given, work, &tile, error);
-        if (status != ESK_OK || !tile)
-            continue;
-        status = esk_emit_layout(tile->bytes, ESK_LAYOUT_ROADS, sink, error);
-        esk_tile_release(work, tile);
-    }
+    for (size_t n = 0; status == ESK_OK && n < esk_feature_count(found); n++)
+        status = emit(plan, esk_feature_at(found, n), work, sink, error);
     esk_features_destroy(found);
     return status;
+}
+
+/// Goes through the points of square (i, j) that lie within `margin` of what is wanted.
+static esk_status list_for_points(const esk_road_plan *plan, const esk_work *work, int64_t i, int64_t j, double detail,
+                                  double margin, road_emitter *emit, esk_feature_sink *sink, esk_error *error) {
+    const esk_area around = esk_grow_area(esk_wanted_area(sink), margin);
+    const esk_area area = {esk_part_of_square(i, HIGHWAY_SQUARE, around.x),
+                           esk_part_of_square(j, HIGHWAY_SQUARE, around.y)};
+    if (level_for_highways(plan, detail) > 0 || area.x.low >= area.x.high || area.y.low >= area.y.high ||
+        !esk_areas_meet(area, plan->limits.area))
+        return ESK_OK;
+    return emit_for_each_given(plan, work, area, emit, sink, error);
 }
 
 static esk_status list_highways(const void *data, const esk_work *work, int64_t i, int64_t j, double detail,
                                 esk_feature_sink *sink, esk_error *error) {
     const esk_road_plan *plan = data;
-    const esk_area around = esk_grow_area(esk_wanted_area(sink), plan->reach + 1);
-    const esk_area area = {esk_part_of_square(i, HIGHWAY_SQUARE, around.x),
-                           esk_part_of_square(j, HIGHWAY_SQUARE, around.y)};
-    if (level_for_highways(data, detail) > 0 || area.x.low >= area.x.high || area.y.low >= area.y.high ||
-        !esk_areas_meet(area, plan->limits.area))
-        return ESK_OK;
-    return emit_roads_of(plan, work, area, sink, error);
+    return list_for_points(plan, work, i, j, detail, plan->reach + 1, emit_roads_of, sink, error);
+}
+
+static esk_status list_stranded(const void *data, const esk_work *work, int64_t i, int64_t j, double detail,
+                                esk_feature_sink *sink, esk_error *error) {
+    return list_for_points(data, work, i, j, detail, 1, emit_if_stranded, sink, error);
 }
 
 /// Half of the longer side of an area, and at least a highway's square.
@@ -96,7 +121,7 @@ static esk_status list_drawn_roads(const void *data, const esk_work *work, int64
         return ESK_OK;
     const esk_area area = {{ESK_MAX(wanted.x.low, all.x.low), ESK_MIN(wanted.x.high, all.x.high)},
                            {ESK_MAX(wanted.y.low, all.y.low), ESK_MIN(wanted.y.high, all.y.high)}};
-    return emit_roads_of(plan, work, area, sink, error);
+    return emit_for_each_given(plan, work, area, emit_roads_of, sink, error);
 }
 
 static esk_status begin_road_plan(const esk_op *op, const esk_call *call, esk_shape shape, esk_node *node,
@@ -117,6 +142,29 @@ static esk_status begin_road_plan(const esk_op *op, const esk_call *call, esk_sh
     return ESK_OK;
 }
 
+static esk_status add_stranded(const esk_call *call, const esk_road_plan *plan, esk_node node, esk_value *result) {
+    const esk_feature_source *given = plan->given;
+    esk_feature_source source = {.shape = ESK_SHAPE_POINT,
+                                 .attribute_names = given->attribute_names,
+                                 .attribute_count = given->attribute_count,
+                                 .square = HIGHWAY_SQUARE,
+                                 .list = list_stranded,
+                                 .data = plan,
+                                 .level_for = level_for_highways,
+                                 .has_names = given->has_names,
+                                 .widest = esk_widest_of_source(given),
+                                 .spacing = given->spacing};
+    if (given->limits) {
+        const esk_feature_limits limits = {esk_area_of_source(given), given->limits->z, source.widest,
+                                           given->limits->has_z};
+        source.limits = esk_arena_copy(call->graph->arena, &limits, sizeof limits, call->error);
+        if (!source.limits)
+            return ESK_ERROR_MEMORY;
+    }
+    esk_digest_text(&node.settings, "stranded");
+    return esk_add_features(call, &node, &source, result);
+}
+
 static esk_status finish_road_plan(const esk_op *op, const esk_call *call, esk_road_plan *plan, esk_node node,
                                    esk_feature_source source, esk_value *result) {
     const double numbers[] = {plan->grade,          plan->width,  plan->paving,       plan->cell,        plan->reach,
@@ -127,11 +175,14 @@ static esk_status finish_road_plan(const esk_op *op, const esk_call *call, esk_r
     plan->settings = node.settings;
     source.shape = ESK_SHAPE_LINE, source.data = plan, source.limits = &plan->limits;
     source.attribute_names = esk_way_attributes, source.attribute_count = ESK_WAY_ATTRIBUTES;
-    esk_value outputs[2];
+    esk_value outputs[3];
     ESK_TRY(esk_add_features(call, &node, &source, &outputs[0]));
     ESK_TRY(esk_grade_by_water(call, &call->arguments[ROADS_ON], &call->arguments[ROADS_WATER], &outputs[0],
                                ROAD_BANK_REACH, &outputs[1]));
-    return esk_give_outputs(op, call, outputs, ESK_COUNT(outputs), result);
+    const bool joins_points = plan->given->shape == ESK_SHAPE_POINT;
+    if (joins_points)
+        ESK_TRY(add_stranded(call, plan, node, &outputs[2]));
+    return esk_give_outputs(op, call, outputs, joins_points ? 3 : 2, result);
 }
 
 static esk_status capture_road_toll(const esk_call *call, esk_node *node, esk_road_plan *plan) {
@@ -197,11 +248,11 @@ static esk_status build_road(const esk_op *op, const esk_call *call, esk_value *
     [ROADS_GRADE] = ROAD_NUMBER("grade", "The steepest rise over run.", "10%", 0.02, 0.5),                  \
     [ROADS_WIDTH] = ESK_OPTIONAL_LENGTH("width", width_meaning, usual_width, 1, WIDEST_HIGHWAY),               \
     [ROADS_PAVING] = {.name = "paving", .meaning = (paving_meaning), .takes = ESK_TAKES_KEYWORD,            \
-                      .presence = ESK_OPTIONAL, .keywords = road_paving_words}
+                      .presence = ESK_OPTIONAL, .keywords = esk_paving_words}
 
 #define ROAD_OUTPUTS                                                                                        \
-    {{.name = "roads", .meaning = "Centre lines, each with a `width`, a `class`, `bridge` and `paved`."},   \
-     {.name = "height", .meaning = "The ground, cut and filled to them."}}
+    {.name = "roads", .meaning = "Centre lines, each with a `width`, a `class`, `bridge` and `paved`."},    \
+    {.name = "height", .meaning = "The ground, cut and filled to them."}
 // clang-format on
 
 static const esk_op highways_op = {
@@ -209,7 +260,7 @@ static const esk_op highways_op = {
              .family = ESK_PLACES,
              .summary = "Roads that join settlements by the cheapest ways, within a grade.",
              .notes = "They follow valleys, climb by hairpins, branch from one another and bridge rivers. A settlement "
-                      "that no road can reach has none. A `detail` of more than ten cells leaves them out.",
+                      "that no road can reach is in `stranded`. A `detail` of more than ten cells leaves both out.",
              .reach = "Its fields, 3 times `reach`; the settlements, 5 times.",
              .example = "land   = 70m + 130m * perlin(wavelength: 2500m, octaves: 4)\n"
                         "net    = highways(on: land, between: settlements(on: land, spacing: 900m), reach: 1km)\n"
@@ -237,7 +288,7 @@ static const esk_op highways_op = {
              "cell", "Of the search, and about the width of a hairpin. It is at least `reach` over 320.", "16m", 8,
              200),
          [HIGHWAYS_SALT] = ESK_SALT_PARAMETER},
-    .outputs = ROAD_OUTPUTS,
+    .outputs = {ROAD_OUTPUTS, {.name = "stranded", .meaning = "The points of `between` that have no road."}},
     .build = build_highways,
 };
 
@@ -247,7 +298,7 @@ static const esk_op road_op = {
              .summary = "A road along each of some drawn lines, with its corners rounded, a grade and bridges.",
              .notes =
                  "It follows the lines' heights if they have any, and otherwise the ground. Its ends stay where they "
-                 "are, so it is steeper than `grade` if it is too short for the climb between them.",
+                 "are, so it is steeper than `grade` if it is too short for the climb between them, or up to a bridge.",
              .reach = "The whole of each line.",
              .example = "land   = 40m + 90m * perlin(wavelength: 900m, octaves: 5)\n"
                         "way    = spline([[-1500m, -900m], [-300m, 200m], [500m, 0m], [1400m, 1100m]])\n"
@@ -259,9 +310,9 @@ static const esk_op road_op = {
                                    .takes = ESK_TAKES_KEYWORD,
                                    .presence = ESK_OPTIONAL,
                                    .default_text = "country",
-                                   .keywords = road_class_words},
+                                   .keywords = esk_road_class_words},
                    [ROAD_SALT] = ESK_SALT_PARAMETER},
-    .outputs = ROAD_OUTPUTS,
+    .outputs = {ROAD_OUTPUTS},
     .build = build_road,
 };
 

@@ -22,9 +22,6 @@ enum {
 
 enum { SETTLEMENT_NAME, SETTLEMENT_AT, SETTLEMENT_RANK, SETTLEMENT_KIND, SETTLEMENT_RADIUS, SETTLEMENT_POPULATION };
 
-static const char *const settlement_rank_words[] = {"hamlet", "village", "town", "city", NULL};
-static const char *const settlement_kind_words[] = {"farming", "fishing", "mountain", "fortified", NULL};
-
 static double settlement_square(const esk_settling *settling) {
     return settling->spacing > 0 ? 2 * settling->spacing : GIVEN_SETTLEMENT_SQUARE;
 }
@@ -193,7 +190,7 @@ static const esk_op settlements_op = {
                                             .takes = ESK_TAKES_KEYWORD,
                                             .presence = ESK_OPTIONAL,
                                             .default_text = "city",
-                                            .keywords = settlement_rank_words},
+                                            .keywords = esk_rank_words},
                    [SETTLEMENTS_GIVEN] = {.name = "given",
                                           .meaning = "Points to settle as they are, and keep others from. Any name or "
                                                      "attribute that one lacks is chosen for it.",
@@ -224,12 +221,12 @@ static const esk_op settlement_op = {
                                         .takes = ESK_TAKES_KEYWORD,
                                         .presence = ESK_OPTIONAL,
                                         .default_text = "village",
-                                        .keywords = settlement_rank_words},
+                                        .keywords = esk_rank_words},
                    [SETTLEMENT_KIND] = {.name = "kind",
                                         .meaning = "What it lives by.",
                                         .takes = ESK_TAKES_KEYWORD,
                                         .presence = ESK_OPTIONAL,
-                                        .keywords = settlement_kind_words},
+                                        .keywords = esk_site_kind_words},
                    [SETTLEMENT_RADIUS] = ESK_OPTIONAL_LENGTH("radius", "All of it lies this near its middle.", NULL, 30,
                                                              ESK_GREATEST_GIVEN_RADIUS),
                    [SETTLEMENT_POPULATION] = {.name = "population",

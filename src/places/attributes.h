@@ -1,4 +1,5 @@
-// The attributes of the features that places are made of, in the order that they are stored.
+// The attributes of the features that places are made of, in the order that they are stored; and the
+// words for those that are classes, in the order of <esker/places.h>.
 #ifndef ESK_PLACES_ATTRIBUTES_H
 #define ESK_PLACES_ATTRIBUTES_H
 
@@ -27,5 +28,16 @@ static const char *const esk_house_attributes[ESK_HOUSE_ATTRIBUTES] = {"kind", "
 
 enum { ESK_PLOT_USE, ESK_PLOT_ATTRIBUTES };
 static const char *const esk_plot_attributes[ESK_PLOT_ATTRIBUTES] = {"use"};
+
+static const char *const esk_rank_words[] = {"hamlet", "village", "town", "city", NULL};
+static const char *const esk_site_kind_words[] = {"farming", "fishing", "mountain", "fortified", NULL};
+static const char *const esk_road_class_words[] = {"highway", "country", "street", "lane", NULL};
+static const char *const esk_paving_words[] = {"earth", "cobbles", "asphalt", NULL};
+static const char *const esk_house_kind_words[] = {"house", "barn", "hut",  "church",     "tower",  "wall",  "gate",
+                                                   "keep",  "pier", "shop", "apartments", "office", "works", NULL};
+static const char *const esk_house_style_words[] = {"farming",  "fishing", "mountain", "fortified",
+                                                    "old_town", "modern",  NULL};
+static const char *const esk_roof_words[] = {"flat", "gabled", "hipped", "spire", "battlements", NULL};
+static const char *const esk_plot_use_words[] = {"yard", "field", "pasture", "park", "square", NULL};
 
 #endif

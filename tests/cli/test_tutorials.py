@@ -109,7 +109,7 @@ class Tutorials(Tutorial):
     def test_the_atlas_names_the_capital_and_the_dungeon_is_as_long_as_was_asked(self):
         self.follow("fantasy.md")
         towns = {row["name"]: row for row in csv.DictReader(self.text("towns.csv").splitlines())}
-        self.assertEqual([name for name, row in towns.items() if row["rank"] == "3"], ["Highkeep"])
+        self.assertEqual([name for name, row in towns.items() if row["rank"] == "city"], ["Highkeep"])
         named = {name for name in towns if f">{name}<" in self.text("realm.svg")}
         self.assertTrue("Highkeep" in named and len(named) > 10)
 

@@ -381,6 +381,23 @@ TEST(where_nothing_can_be_built_there_is_nothing) {
     }
 }
 
+TEST(the_places_that_no_road_reaches_are_listed_as_they_were_given) {
+    // One is on a cliff, and one is out of reach.
+    const network made = make_network(
+        "land = 5m + 900m * (y > 300m); net = highways(on: land, between: towns, reach: 600m); roads = net.roads\n"
+        "towns = move(join(settlement(\"Low\", [-300, 0]), settlement(\"Ford\", [300, 0]),"
+        " settlement(\"Crag\", [0, 700], rank: town), settlement(\"Far\", [4096, 0])), [0, -50])");
+    esk_features *stranded = find_features(made.world, "net.stranded", EVERYWHERE, EVERYWHERE, 0);
+    assert_int_equal(check_junctions(made), 2);
+    assert_int_equal(esk_feature_count(stranded), 2);
+    for (size_t n = 0; n < 2; n++) {
+        const esk_feature *place = esk_feature_at(stranded, n);
+        assert_string_equal(place->name, place->vertices->x > 0 ? "Far" : "Crag");
+        assert_features_equal(place, feature_with_id(made.towns, place->id), ESK_SITE_ATTRIBUTES);
+    }
+    esk_features_destroy(stranded), destroy_network(made);
+}
+
 TEST(no_name_comes_again_within_fourteen_spacings) {
     esk_world *world = make_world("towns = settlements(on: 5m, spacing: 400m)", NULL);
     const esk_interval side = {-4000, 4000};
@@ -441,6 +458,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(pieces_of_an_endless_world_equal_the_whole),
         cmocka_unit_test(the_roads_of_settlements_that_are_far_apart_reach_further),
         cmocka_unit_test(where_nothing_can_be_built_there_is_nothing),
+        cmocka_unit_test(the_places_that_no_road_reaches_are_listed_as_they_were_given),
         cmocka_unit_test(no_name_comes_again_within_fourteen_spacings),
         cmocka_unit_test(points_too_thick_to_build_at_are_refused),
         cmocka_unit_test(mistakes_are_named),

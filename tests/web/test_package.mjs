@@ -195,7 +195,7 @@ test("recipes read the host's text, rasters and pictures", () => {
 test("recipes read the host's GeoJSON", () => {
     const feature = (type, coordinates, properties) =>
         ({ type: "Feature", geometry: { type, coordinates }, properties });
-    const features = [feature("Polygon", [[[0, 0], [9, 0], [0, 9]]], { kind: "field" }),
+    const features = [feature("Polygon", [[[0, 0], [9, 0], [0, 9]]], { kind: "field", use: "Park" }),
                       feature("MultiLineString", [[[0, 0], [5, 5, 2]]], { kind: "road", Width: 4, name: "Größe" }),
                       feature("Point", [1, 2], {})];
     const world = esker.world('all = shapes("a")\nroads = shapes("a", where: "kind=road")\nfields = all.polygons',
@@ -204,7 +204,7 @@ test("recipes read the host's GeoJSON", () => {
     assert.deepEqual(found("roads").map(({ geometry, properties }) => [geometry.coordinates, properties]),
                      [[[[0, 0, 0], [5, 5, 2]], { width: 4, name: "Größe" }]]);
     assert.deepEqual(found("fields").map(({ geometry, properties }) => [geometry.coordinates[0].length, properties]),
-                     [[4, { width: null }]]);
+                     [[4, { use: 3, width: null }]]);
     refuses(() => esker.world('shapes("a")', { files: { a: feature("LineString", [[1, 2]]) } }),
             "read", /two positions/);
 });
