@@ -1,5 +1,6 @@
 // An atlas's rivers and roads, and from close by, its fields and buildings.
 #include "export/atlas.h"
+#include "scene/open_rivers.h"
 
 #include <string.h>
 
@@ -120,28 +121,53 @@ static double least_river_width(const esk_atlas *atlas, const atlas_set *rivers,
     return high;
 }
 
+/// Joins up pieces from `*next` on, as far as they follow one another. `vertices` has room for two a piece.
+static esk_feature join_river_pieces(const esk_river_pieces *pieces, size_t *next, esk_vertex *vertices) {
+    const esk_river_piece *piece = &pieces->items[*next];
+    size_t last = 1;
+    vertices[0] = piece->from, vertices[1] = piece->to;
+    for (piece++; ++*next < pieces->count && piece->river == piece[-1].river; piece++) {
+        if (piece->from.x != piece[-1].to.x || piece->from.y != piece[-1].to.y)
+            break;
+        last += piece->segment != piece[-1].segment;
+        vertices[last] = piece->to;
+    }
+    return (esk_feature){.vertices = vertices, .vertex_count = last + 1};
+}
+
 /// The widest in view is the thickest, and none is thinner than it truly is.
-esk_status esk_ink_atlas_rivers(esk_atlas *atlas) {
-    atlas_set rivers;
-    ESK_TRY(find_atlas_set(atlas, "rivers", ESK_SHAPE_LINE, &rivers));
-    const size_t count = esk_feature_count(rivers.found);
+static esk_status ink_open_rivers(esk_atlas *atlas, const atlas_set *rivers, esk_arena *scratch) {
+    const esk_grid *window = &atlas->subject.window;
+    esk_river_pieces pieces;
+    esk_vertex *vertices;
+    ESK_TRY(esk_cut_open_rivers(atlas->subject.world, rivers->found, window, 1, scratch, &pieces, atlas->art->error));
+    ESK_TAKE_RAW(vertices, 2 * pieces.count, scratch, atlas->art->error);
     double widest = DBL_MIN;
-    for (size_t n = 0; n < count; n++)
-        widest = ESK_MAX(widest, atlas_attribute(&rivers, n, "width", 0));
-    const double narrowest = widest > DBL_MIN ? least_river_width(atlas, &rivers, widest) : 0;
-    for (size_t n = 0; n < count; n++) {
-        const double metres = ESK_MAX(atlas_attribute(&rivers, n, "width", 0), 0);
+    for (size_t n = 0; n < esk_feature_count(rivers->found); n++)
+        widest = ESK_MAX(widest, atlas_attribute(rivers, n, "width", 0));
+    const double narrowest = widest > DBL_MIN ? least_river_width(atlas, rivers, widest) : 0;
+    for (size_t next = 0; next < pieces.count;) {
+        const double metres = ESK_MAX(esk_layer_attribute_or(rivers->layer, pieces.items[next].river, "width", 0), 0);
+        const esk_feature run = join_river_pieces(&pieces, &next, vertices);
         if (metres < narrowest)
             continue;
         const double least = THINNEST_RIVER + (THICKEST_RIVER - THINNEST_RIVER) * metres / widest;
-        const double width =
-            esk_clamp(metres / atlas->subject.window.step, least * atlas->unit, 2 * THICKEST_RIVER * atlas->unit);
+        const double width = esk_clamp(metres / window->step, least * atlas->unit, 2 * THICKEST_RIVER * atlas->unit);
         esk_begin_mark(atlas->art, esk_line_pen(ESK_ATLAS_RIVER, 1, width));
-        trace_atlas_line(atlas, esk_feature_at(rivers.found, n), LINE_ON_LAND);
-        esk_claim_feature(&atlas->room, &atlas->subject.window, esk_feature_at(rivers.found, n));
+        trace_atlas_line(atlas, &run, LINE_ON_LAND);
+        esk_claim_feature(&atlas->room, window, &run);
     }
-    esk_features_destroy(rivers.found);
     return ESK_OK;
+}
+
+esk_status esk_ink_atlas_rivers(esk_atlas *atlas) {
+    atlas_set rivers;
+    ESK_TRY(find_atlas_set(atlas, "rivers", ESK_SHAPE_LINE, &rivers));
+    esk_arena scratch = {.memory = atlas->art->arena->memory};
+    const esk_status status = ink_open_rivers(atlas, &rivers, &scratch);
+    esk_arena_clear(&scratch);
+    esk_features_destroy(rivers.found);
+    return status;
 }
 
 static esk_status ink_atlas_outlines(const esk_atlas *atlas, const char *name, esk_pen pen) {

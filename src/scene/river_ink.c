@@ -3,7 +3,10 @@
 #include "scene/river_ink.h"
 
 #include "base/maths.h"
+#include "base/progress.h"
+#include "scene/open_rivers.h"
 #include "scene/place_marks.h"
+#include "world/world.h"
 
 #include <string.h>
 
@@ -59,15 +62,23 @@ static void ink_segment(const esk_grid *tile, map_place a, map_place b, river_pe
 
 esk_status esk_ink_rivers(const esk_world *world, const esk_layer *rivers, const esk_grid *tile, float *ink,
                           esk_error *error) {
+    const double margin = WIDEST_RIVER / 2 + 1;
+    esk_stage finding = esk_stage_of(tile->progress, 0, 1, 2), sounding = esk_stage_of(tile->progress, 1, 1, 2);
+    esk_grid grid = *tile;
     esk_features *found;
-    ESK_TRY(esk_find_around_grid(world, rivers, tile, (WIDEST_RIVER / 2 + 1) * tile->step, &found, error));
+    grid.progress = esk_stage_progress(&finding);
+    ESK_TRY(esk_find_around_grid(world, rivers, &grid, margin * tile->step, &found, error));
+    esk_arena arena = {.memory = esk_world_memory(world)};
+    esk_river_pieces pieces;
+    grid.progress = esk_stage_progress(&sounding);
+    const esk_status status = esk_cut_open_rivers(world, found, &grid, margin, &arena, &pieces, error);
     memset(ink, 0, (size_t)tile->nx * (size_t)tile->ny * sizeof *ink);
-    for (size_t n = 0; n < esk_feature_count(found); n++) {
-        const esk_feature *river = esk_feature_at(found, n);
-        const river_pen pen = pen_for_width(esk_layer_attribute_or(rivers, river, "width", 0) / tile->step);
-        for (const esk_vertex *v = river->vertices + 1; v < river->vertices + river->vertex_count; v++)
-            ink_segment(tile, place_on_map(tile, v - 1), place_on_map(tile, v), pen, ink);
+    for (size_t n = 0; status == ESK_OK && n < pieces.count; n++) {
+        const esk_river_piece *piece = &pieces.items[n];
+        const river_pen pen = pen_for_width(esk_layer_attribute_or(rivers, piece->river, "width", 0) / tile->step);
+        ink_segment(tile, place_on_map(tile, &piece->from), place_on_map(tile, &piece->to), pen, ink);
     }
+    esk_arena_clear(&arena);
     esk_features_destroy(found);
-    return ESK_OK;
+    return status;
 }

@@ -6,7 +6,8 @@
 
 #include <esker/features.h>
 
-/// Sets `ink`, 0..1 for each sample of `tile`, from a layer of lines. Their attribute `width` is in metres.
+/// Sets `ink`, 0..1 for each sample of `tile`, from a layer of lines, where those are not buried. Their attribute
+/// `width` is in metres.
 esk_status esk_ink_rivers(const esk_world *world, const esk_layer *rivers, const esk_grid *tile, float *ink,
                           esk_error *error);
 

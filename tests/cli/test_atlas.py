@@ -96,6 +96,13 @@ class Atlas(MapCase):
         self.esker("map", "-e", "height = 5\nroads = line([[-9e8, 0], [9e8, 0]])", *SQUARE, *ATLAS, "-o", "a.svg")
         self.assertLess((self.folder / "a.svg").stat().st_size, 60000)
 
+    def test_a_river_stops_at_the_ground_that_buries_it(self):
+        land = "height = flatten(5m, box([4km, 4km], at: [0, 0, 9m]), falloff: 0)\nwater = 6m * (abs(x) < 1m)\n"
+        river = "rivers = line([[0, -4km, 6m], [0, 4km, 6m]], width: 2m)"
+        bare, drawn = (self.draw(recipe, *ATLAS, *SQUARE)[:, 245:255] for recipe in (land, land + river))
+        inked = (bare != drawn).any(axis=(1, 2))
+        self.assertEqual((inked[60:145].all(), inked[155:345].any(), inked[355:440].all()), (True, False, True))
+
     def test_threads_change_no_byte(self):
         files = set()
         for threads in "13":

@@ -189,7 +189,7 @@ TEST(a_gate_beside_a_steep_stream_is_high_enough_to_bridge_it) {
 }
 
 /// A stream runs north along the edge of a terrace, with its water 3.5 m above the plain to the west.
-#define TERRACE                                                                                 \
+#define TERRACE                                                                           \
     "extent = 1200m; land = 20m + 4m * smoothstep(-30m, -6m, x) - 1.5m * (abs(x) < 3m)\n" \
     "water = 23.5m * (abs(x) < 5m); roads = net.roads; height = net.height\n"
 
@@ -208,13 +208,14 @@ TEST(a_road_goes_round_to_bridge_a_river_that_stands_above_its_settlement) {
 
 TEST(a_drawn_road_grows_steeper_rather_than_pass_under_a_river) {
     const network made = make_network(TERRACE "towns = points([[-24, 0], [500, 0]])\n"
-                                           "net = road(on: land, water: water, along: line([[-24, 0], [500, 0]]))");
+                                              "net = road(on: land, water: water, along: line([[-24, 0], [500, 0]]))");
     assert_int_equal(check_surfaces(made, 3.6 / 15), 1); // The last vertex before the water is 15 m or more along.
     destroy_network(made);
 }
 
 TEST(a_road_that_ends_on_a_pad_or_crosses_one_leaves_it_level) {
-    static const char *const nets[] = {"road(land, line([[-900, 0], [0, 0]]))", "road(land, line([[0, 0], [700, 300]]))",
+    static const char *const nets[] = {"road(land, line([[-900, 0], [0, 0]]))",
+                                       "road(land, line([[0, 0], [700, 300]]))",
                                        "road(land, line([[-900, 20], [900, -20]]))"};
     for (size_t n = 0; n < 2 * ESK_COUNT(nets); n++) {
         const int level = n % 2 ? 88 : 125; // Sunk, or raised.

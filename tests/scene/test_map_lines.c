@@ -4,6 +4,7 @@
 #include "support/features.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +62,30 @@ TEST(a_narrow_river_looks_the_same_whether_or_not_pixels_hit_its_water) {
     assert_memory_equal(pixels, dry, sizeof pixels);
 }
 
+TEST(a_river_is_not_drawn_where_dry_ground_has_buried_it) {
+    static const struct {
+        const char *water;
+        double z;
+        bool is_buried;
+    } cases[] = {{"water = 6 * (abs(x - 30) < 0.1)", 6, true},
+                 {"water = 0", 6, true},
+                 {"water = 9 * (abs(x - 30) < 0.1)", 6, false},
+                 {"water = 0", 0, false},
+                 {"", 6, false}};
+    for (size_t n = 0; n < ESK_COUNT(cases); n++) {
+        char recipe[200];
+        (void)snprintf(recipe, sizeof recipe, "height = flatten(5, box([40, 20], at: [30, 32, 8]), falloff: 0)\n%s\n%s",
+                       cases[n].water, WHITE RIVERS);
+        const esk_vertex ends[] = {{30, -20, cases[n].z}, {30, 90, cases[n].z}};
+        draw_square(recipe, (const esk_feature[]){{1, ends, 2, NULL, 0, &(double){1}, NULL}, {0}}, &unlit);
+        for (int y = 0; y < SIDE; y++) {
+            const bool is_inked = pixels[SIDE - 1 - y][30][0] + 50 < pixels[SIDE - 1 - y][20][0];
+            if (abs(abs(y - 32) - 10) > 2)
+                assert_int_equal(is_inked, !cases[n].is_buried || abs(y - 32) > 10);
+        }
+    }
+}
+
 TEST(contours_lie_at_multiples_of_the_interval_and_every_fifth_is_heavier) {
     esk_map_style style = unlit;
     style.has_contours = true, style.contour_interval = 20;
@@ -108,12 +133,12 @@ TEST(lines_join_to_the_bit_between_parts_drawn_alone) {
     uint64_t random = 3;
     for (int n = 0; n < COUNT; n++) {
         const double x = random_between(&random, -10, 74), y = random_between(&random, -10, 74);
-        vertices[n][0] = (esk_vertex){x, y, 0};
-        vertices[n][1] = (esk_vertex){x + random_between(&random, -15, 15), y + random_between(&random, -15, 15), 0};
+        vertices[n][0] = (esk_vertex){x, y, 30};
+        vertices[n][1] = (esk_vertex){x + random_between(&random, -15, 15), y + random_between(&random, -15, 15), 30};
         widths[n] = pow(1.7, n - 4);
         rivers[n] = (esk_feature){(uint64_t)n, vertices[n], 2, NULL, 0, &widths[n], NULL};
     }
-    const char *recipe = "height = 30 + 40 * perlin(wavelength: 50)\n" RIVERS;
+    const char *recipe = "height = 30 + 40 * perlin(wavelength: 50)\nwater = 0\n" RIVERS;
     const esk_map_style style = {sizeof style, NULL, {-10, 70}, 1, true, 5, false};
     draw_square(recipe, rivers, &style);
     esk_world *world = make_world(recipe, NULL);
@@ -133,6 +158,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rivers_line_follows_its_width_and_fades_but_never_vanishes),
         cmocka_unit_test(a_narrow_river_looks_the_same_whether_or_not_pixels_hit_its_water),
+        cmocka_unit_test(a_river_is_not_drawn_where_dry_ground_has_buried_it),
         cmocka_unit_test(contours_lie_at_multiples_of_the_interval_and_every_fifth_is_heavier),
         cmocka_unit_test(contours_stay_off_level_ground_cliffs_and_water),
         cmocka_unit_test(an_interval_left_open_is_a_round_figure_that_keeps_lines_apart),
