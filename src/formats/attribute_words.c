@@ -50,10 +50,10 @@ const char *esk_attribute_word(const esk_layer *layer, size_t attribute, double 
     return NULL;
 }
 
-bool esk_read_attribute_word(const char *name, const char *word, double *value) {
+bool esk_read_attribute_word(esk_shape shape, const char *name, const char *word, double *value) {
     for (size_t n = 0; n < ESK_COUNT(worded_attributes); n++) {
         const struct worded_attribute *own = &worded_attributes[n];
-        if (strcmp(name, own->set->names[own->index]) != 0)
+        if (shape != own->set->shape || strcmp(name, own->set->names[own->index]) != 0)
             continue;
         for (int k = 0; own->words[k]; k++)
             if (esk_same_but_for_case(word, own->words[k]))

@@ -8,7 +8,8 @@
 /// settlements, roads or buildings has words, or one with just those of plots: another's `kind` may mean anything.
 const char *esk_attribute_word(const esk_layer *layer, size_t attribute, double value);
 
-/// Whether a word, in any case, is one of those of the attribute called `name`. If so it sets `value`.
-bool esk_read_attribute_word(const char *name, const char *word, double *value);
+/// Whether a word, in any case, is one of those of the attribute called `name` in places of that shape. If so it sets
+/// `value`.
+bool esk_read_attribute_word(esk_shape shape, const char *name, const char *word, double *value);
 
 #endif

@@ -118,17 +118,24 @@ static esk_status read_shape(geojson_reader *reader, esk_shape shape, const json
     return ESK_OK;
 }
 
+static const char *const geometry_types[][2] = {[ESK_SHAPE_POINT] = {"Point", "MultiPoint"},
+                                                [ESK_SHAPE_LINE] = {"LineString", "MultiLineString"},
+                                                [ESK_SHAPE_POLYGON] = {"Polygon", "MultiPolygon"}};
+
+static bool find_geometry_shape(json_t *geometry, esk_shape *found) {
+    const json_t *type = esk_json_member(geometry, "type");
+    for (esk_shape shape = ESK_SHAPE_POINT; shape <= ESK_SHAPE_POLYGON; shape++)
+        if (esk_json_is_word(type, geometry_types[shape][0]) || esk_json_is_word(type, geometry_types[shape][1]))
+            return *found = shape, true;
+    return false;
+}
+
 /// Each part of a geometry that has several becomes a feature of its own.
 static esk_status read_geometry(geojson_reader *reader, json_t *geometry, int depth) {
-    static const char *const types[][2] = {[ESK_SHAPE_POINT] = {"Point", "MultiPoint"},
-                                           [ESK_SHAPE_LINE] = {"LineString", "MultiLineString"},
-                                           [ESK_SHAPE_POLYGON] = {"Polygon", "MultiPolygon"}};
     const json_t *type = esk_json_member(geometry, "type"), *coordinates = esk_json_member(geometry, "coordinates");
-    for (esk_shape shape = ESK_SHAPE_POINT; shape <= ESK_SHAPE_POLYGON; shape++) {
-        const bool has_parts = esk_json_is_word(type, types[shape][1]);
-        if (!has_parts && !esk_json_is_word(type, types[shape][0]))
-            continue;
-        if (!has_parts || !json_is_array(coordinates))
+    esk_shape shape;
+    if (find_geometry_shape(geometry, &shape)) {
+        if (!esk_json_is_word(type, geometry_types[shape][1]) || !json_is_array(coordinates))
             return read_shape(reader, shape, coordinates);
         for (size_t n = 0; n < json_array_size(coordinates); n++)
             ESK_TRY(read_shape(reader, shape, json_array_get(coordinates, n)));
@@ -146,6 +153,7 @@ static esk_status read_geometry(geojson_reader *reader, json_t *geometry, int de
 
 static esk_status learn_from_feature(void *context, json_t *feature) {
     geojson_reader *reader = context;
+    reader->properties.has_shape = find_geometry_shape(esk_json_member(feature, "geometry"), &reader->properties.shape);
     return esk_learn_properties(&reader->properties, esk_json_member(feature, "properties"), reader->error);
 }
 
@@ -161,6 +169,7 @@ static esk_status read_feature(void *context, json_t *feature) {
         id && strlen(id) == 18 && strncmp(id, "0x", 2) == 0 && strspn(id + 2, "0123456789abcdef") == 16;
     reader->our_id = is_ours ? id + 2 : NULL;
     reader->shapes->is_ours |= is_ours;
+    reader->properties.has_shape = find_geometry_shape(geometry, &reader->properties.shape);
     reader->is_kept = esk_properties_match(&reader->properties, properties);
     if (reader->is_kept) {
         ESK_TRY(esk_read_attributes(&reader->properties, properties, &reader->attributes, reader->error));

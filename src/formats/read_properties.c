@@ -42,9 +42,11 @@ static bool property_as_number(const json_t *value, double *number) {
     return json_is_boolean(value) || esk_json_as_number(value, number);
 }
 
-static bool property_as_attribute(const attribute_name *name, const json_t *value, double *number) {
+static bool property_as_attribute(const esk_properties *properties, const attribute_name *name, const json_t *value,
+                                  double *number) {
     return property_as_number(value, number) ||
-           (json_is_string(value) && esk_read_attribute_word(name->text, json_string_value(value), number));
+           (properties->has_shape && json_is_string(value) &&
+            esk_read_attribute_word(properties->shape, name->text, json_string_value(value), number));
 }
 
 static const char *copy_trimmed(const char *begin, const char *end, esk_arena *arena, esk_error *error) {
@@ -71,7 +73,7 @@ esk_status esk_learn_properties(esk_properties *properties, json_t *object, esk_
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         const attribute_name name = name_attribute(json_object_iter_key(at));
         double number;
-        if (!property_as_attribute(&name, json_object_iter_value(at), &number) ||
+        if (!property_as_attribute(properties, &name, json_object_iter_value(at), &number) ||
             find_attribute(shapes, &name) < shapes->attribute_names.count)
             continue;
         if (shapes->attribute_names.count == ESK_MAX_SHAPE_ATTRIBUTES) {
@@ -124,7 +126,7 @@ esk_status esk_read_attributes(const esk_properties *properties, json_t *object,
         const attribute_name name = name_attribute(json_object_iter_key(at));
         const size_t index = find_attribute(properties->shapes, &name);
         double number;
-        if (index < count && property_as_attribute(&name, json_object_iter_value(at), &number))
+        if (index < count && property_as_attribute(properties, &name, json_object_iter_value(at), &number))
             numbers[index] = number;
     }
     *attributes = numbers;

@@ -4,8 +4,7 @@
 #include "base/maths.h"
 #include "geometry/polylines.h"
 #include "scene/map_subject.h"
-#include "world/parts.h"
-#include "world/remote.h"
+#include "world/world.h"
 
 /// In steps: the longest piece, and how far dry ground stands above one that it buries.
 #define LONGEST_RIVER_PIECE 2.0
@@ -81,7 +80,7 @@ static esk_status drop_buried_pieces(const esk_world *world, const esk_grid *gri
 /// A served world has only its samples, and a narrow river runs between them.
 static bool shows_river_beds(const esk_world *world) {
     return esk_layer_of_kind(world, "height", ESK_KIND_FIELD) && esk_layer_of_kind(world, "water", ESK_KIND_FIELD) &&
-           world->graph.nodes.items[esk_find_layer(world, "height", NULL)->node].type != &esk_remote_land_type;
+           !esk_is_world_remote(world);
 }
 
 esk_status esk_cut_open_rivers(const esk_world *world, const esk_features *rivers, const esk_grid *grid, double margin,

@@ -3,6 +3,7 @@
 #include "recipe/number.h"
 #include "world/parts.h"
 #include "world/remote.h"
+#include "world/world.h"
 
 #include <string.h>
 
@@ -135,6 +136,10 @@ static esk_status fill_remote_world(esk_world *world, const void *catalog, size_
     const esk_layer *first = reading.remote->layout.layers[0];
     return first && strcmp(first->name, "height") == 0 && first->kind <= ESK_KIND_FIELD ? ESK_OK
                                                                                         : refuse_damaged_catalog(error);
+}
+
+bool esk_is_world_remote(const esk_world *world) {
+    return world->info.text == remote_recipe;
 }
 
 esk_status esk_remote_world(const void *catalog, size_t size, esk_fetcher fetcher, const esk_world_options *options,

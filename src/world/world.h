@@ -23,6 +23,9 @@ esk_workers *esk_world_workers(const esk_world *world);
 /// The overrides in force, each name once; NULL past the last.
 const esk_override *esk_world_override_at(const esk_world *world, size_t index);
 
+/// Whether it was made from a catalog, and fetches its land in pieces.
+bool esk_is_world_remote(const esk_world *world);
+
 /// Whether a layer's samples are amounts, and not names of classes or colours.
 static inline bool esk_holds_amounts(const esk_layer *layer) {
     return layer->kind == ESK_KIND_FIELD || layer->kind == ESK_KIND_CONSTANT;

@@ -10,21 +10,17 @@ const FEWEST_VERTICES = [1, 2, 4];
 /** What a file of features uses for its own columns. */
 const RESERVED = ["id", "x", "y", "z", "wkt", "name"];
 
-/** The classes of places, as in src/places/attributes.h. A word stands for its place in its list. */
+/** The classes of places of each shape, as in src/places/attributes.h. A word stands for its place in its list. */
 const CLASSES = [
-    "rank: hamlet village town city",
-    "kind: farming fishing mountain fortified",
-    "class: highway country street lane",
-    "paved: earth cobbles asphalt",
-    "kind: house barn hut church tower wall gate keep pier shop apartments office works",
-    "style: farming fishing mountain fortified old_town modern",
-    "roof: flat gabled hipped spire battlements",
-    "use: yard field pasture park square",
-];
-const CLASS_NUMBERS = new Map(CLASSES.flatMap((line) => {
+    ["rank: hamlet village town city", "kind: farming fishing mountain fortified"],
+    ["class: highway country street lane", "paved: earth cobbles asphalt"],
+    ["kind: house barn hut church tower wall gate keep pier shop apartments office works",
+     "style: farming fishing mountain fortified old_town modern", "roof: flat gabled hipped spire battlements",
+     "use: yard field pasture park square"],
+].map((lines) => new Map(lines.flatMap((line) => {
     const [name, ...words] = line.split(" ");
     return words.map((word, number) => [name + word, number]);
-}));
+})));
 
 /** @param {any} value @param {string} what @returns {any[]} */
 function listed(value, what) {
@@ -84,10 +80,10 @@ function partsWhere(parts, where) {
  * A part's numbers, flags and classes, by the names that a recipe can write.
  * @param {Part} part
  */
-function attributesOf({ properties }) {
+function attributesOf({ shape, properties }) {
     return new Map(Object.entries(properties).flatMap(([key, value]) => {
         const name = key.toLowerCase().replace(/[^a-z0-9]/g, "_");
-        const number = typeof value === "string" ? CLASS_NUMBERS.get(`${name}:${value.toLowerCase()}`) : value;
+        const number = typeof value === "string" ? CLASSES[shape].get(`${name}:${value.toLowerCase()}`) : value;
         return ["number", "boolean"].includes(typeof number)
             ? [[RESERVED.includes(name) ? `${name}_` : name, Number(number)]]
             : [];
