@@ -95,7 +95,8 @@ static bool keeps_oblong_cells(const cli_call *call, const esk_file_grid *file) 
     bool keeps = file && fabs(file->cell[1] / file->cell[0] - 1) >= SQUARE_ENOUGH && call->command->run == run_bake &&
                  !call->target && !call->given[OPTION_SIZE] && !call->given[OPTION_STEP] && !call->given[OPTION_ORIGIN];
     for (size_t n = 0; n < call->output_count; n++)
-        keeps = keeps && !has_extension(call->outputs[n].path, ".tmx") && !has_extension(call->outputs[n].path, ".tmj");
+        keeps = keeps && !holds_voxels(&call->outputs[n]) && !has_extension(call->outputs[n].path, ".tmx") &&
+                !has_extension(call->outputs[n].path, ".tmj");
     return keeps;
 }
 

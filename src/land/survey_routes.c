@@ -4,28 +4,117 @@
 #include "base/maths.h"
 #include "land/survey.h"
 
+#include <float.h>
+
 #define NOT_FLOODED (-1)
+
+/// On average.
+#define SAMPLES_TO_A_BAND 64
 
 /// The eight neighbours in turn around the compass, so that the odd ones are diagonal.
 static const int survey_column_steps[8] = {1, 1, 0, -1, -1, -1, 0, 1};
 static const int survey_row_steps[8] = {0, 1, 1, 1, 0, -1, -1, -1};
 
-static void flood_neighbours(const esk_survey *map, int32_t from, esk_heap *shore, const esk_survey_routes *routes) {
+/// The flood's queue gives the lowest sample, and of equals the first to arrive, so it spreads evenly over level
+/// ground. Samples wait unsorted in bands of height, and only the band that the water has reached is in a heap, which
+/// so stays small on any map.
+typedef struct survey_flood {
+    const esk_survey *map;
+    const esk_survey_routes *routes;
+    float level;
+    int32_t listed; ///< In the routes' order: all that are at or under the level.
+    esk_heap shore;
+    double lowest, bands_a_metre;
+    int32_t band, band_count; ///< The first is the one in the heap.
+    struct survey_band {
+        int32_t first, end;
+    } * bands;
+    int32_t *waiting; ///< With room in each band for all of its samples.
+} survey_flood;
+
+static int32_t band_of_height(const survey_flood *flood, float height) {
+    return (int32_t)esk_clamp((height - flood->lowest) * flood->bands_a_metre, 0, flood->band_count - 1);
+}
+
+static esk_status lay_out_bands(survey_flood *flood, esk_arena *scratch, esk_error *error) {
+    const float *heights = flood->map->heights;
+    const int32_t count = esk_survey_count(flood->map);
+    float low = FLT_MAX, high = -FLT_MAX;
+    for (int32_t at = 0; at < count; at++)
+        low = ESK_MIN(heights[at], low), high = ESK_MAX(heights[at], high);
+    flood->band_count = count / SAMPLES_TO_A_BAND + 1;
+    flood->lowest = low, flood->bands_a_metre = high > low ? flood->band_count / ((double)high - low) : 0;
+    ESK_TAKE(flood->bands, (size_t)flood->band_count, scratch, error);
+    for (int32_t at = 0; at < count; at++)
+        flood->bands[band_of_height(flood, heights[at])].end++;
+    for (int32_t band = 0, first = 0; band < flood->band_count; band++) {
+        const int32_t size = flood->bands[band].end;
+        flood->bands[band] = (struct survey_band){first, first};
+        first += size;
+    }
+    return ESK_OK;
+}
+
+static void join_flood(survey_flood *flood, int32_t at) {
+    const float height = flood->map->heights[at];
+    const int32_t band = band_of_height(flood, height);
+    if (height <= flood->level)
+        flood->routes->order[flood->listed++] = at;
+    else if (band <= flood->band)
+        esk_heap_push(&flood->shore, height, at);
+    else
+        flood->waiting[flood->bands[band].end++] = at;
+}
+
+/// A band's samples lie all over the map, so their rows are fetched ahead.
+static void open_next_band(survey_flood *flood) {
+    const struct survey_band band = flood->bands[++flood->band];
+    const float *heights = flood->map->heights;
+    const int32_t nx = flood->map->nx, last = esk_survey_count(flood->map) - 1;
+    float least = FLT_MAX;
+    for (int32_t n = band.first; n < band.end; n++) {
+        const int32_t at = flood->waiting[n], around[] = {ESK_MAX(at - nx, 0), at, ESK_MIN(at + nx, last)};
+        for (size_t k = 0; k < ESK_COUNT(around); k++)
+            __builtin_prefetch(&flood->routes->receiver[around[k]]), __builtin_prefetch(&heights[around[k]]),
+                __builtin_prefetch(&flood->routes->filled[around[k]]);
+        least = ESK_MIN(heights[at], least);
+    }
+    flood->level = band.end > band.first ? least : flood->level;
+    for (int32_t n = band.first; n < band.end; n++)
+        join_flood(flood, flood->waiting[n]);
+}
+
+static void raise_flood(survey_flood *flood) {
+    esk_heap *shore = &flood->shore;
+    if (shore->count == 0) {
+        open_next_band(flood);
+        return;
+    }
+    flood->level = shore->entries->key;
+    do
+        flood->routes->order[flood->listed++] = esk_heap_pop(shore).item;
+    while (shore->count > 0 && shore->entries->key == flood->level);
+}
+
+static void flood_neighbours(survey_flood *flood, int32_t from) {
     static const int straight_first[8] = {0, 2, 4, 6, 1, 3, 5, 7};
+    const esk_survey *map = flood->map;
+    const esk_survey_routes *routes = flood->routes;
+    const int from_column = from % map->nx, from_row = from / map->nx;
     for (int n = 0; n < 8; n++) {
-        const int column = from % map->nx + survey_column_steps[straight_first[n]];
-        const int row = from / map->nx + survey_row_steps[straight_first[n]], at = row * map->nx + column;
+        const int column = from_column + survey_column_steps[straight_first[n]];
+        const int row = from_row + survey_row_steps[straight_first[n]], at = row * map->nx + column;
         if (column < 0 || column >= map->nx || row < 0 || row >= map->ny || routes->receiver[at] != NOT_FLOODED)
             continue;
         routes->receiver[at] = from;
         routes->filled[at] = ESK_MAX(map->heights[at], routes->filled[from]);
-        esk_heap_push(shore, routes->filled[at], at);
+        join_flood(flood, at);
     }
 }
 
-/// Of equal samples the first to arrive goes under first, so the flood spreads evenly over level ground.
-static void flood_from_outlets(const esk_survey *map, const float *outlets, esk_heap *shore,
-                               const esk_survey_routes *routes) {
+static void flood_from_outlets(survey_flood *flood, const float *outlets) {
+    const esk_survey *map = flood->map;
+    const esk_survey_routes *routes = flood->routes;
     for (int row = 0, at = 0; row < map->ny; row++)
         for (int column = 0; column < map->nx; column++, at++) {
             const bool is_outlet =
@@ -33,11 +122,12 @@ static void flood_from_outlets(const esk_survey *map, const float *outlets, esk_
             routes->receiver[at] = is_outlet ? at : NOT_FLOODED;
             routes->filled[at] = map->heights[at];
             if (is_outlet)
-                esk_heap_push(shore, map->heights[at], at);
+                join_flood(flood, at);
         }
-    for (int n = 0; n < esk_survey_count(map); n++) {
-        routes->order[n] = esk_heap_pop(shore).item;
-        flood_neighbours(map, routes->order[n], shore, routes);
+    for (int32_t n = 0; n < esk_survey_count(map); n++) {
+        while (n == flood->listed)
+            raise_flood(flood);
+        flood_neighbours(flood, routes->order[n]);
     }
 }
 
@@ -66,14 +156,16 @@ static void gather_downstream(const esk_survey *map, const esk_survey_routes *ro
 esk_status esk_route_water(const esk_survey *map, const float *outlets, esk_survey_routes *routes, esk_arena *scratch,
                            esk_error *error) {
     const size_t count = (size_t)esk_survey_count(map);
-    esk_heap shore = {0};
+    survey_flood flood = {map, routes, -INFINITY, .band = -1};
     *routes = (esk_survey_routes){0};
-    ESK_TAKE_RAW(shore.entries, count, scratch, error);
+    ESK_TAKE_RAW(flood.shore.entries, count, scratch, error);
+    ESK_TAKE_RAW(flood.waiting, count, scratch, error);
     ESK_TAKE(routes->order, count, scratch, error);
     ESK_TAKE(routes->filled, count, scratch, error);
     ESK_TAKE(routes->receiver, count, scratch, error);
 
-    flood_from_outlets(map, outlets, &shore, routes);
+    ESK_TRY(lay_out_bands(&flood, scratch, error));
+    flood_from_outlets(&flood, outlets);
     for (int32_t at = 0; at < esk_survey_count(map); at++)
         if (routes->receiver[at] != at)
             take_steepest_way(map, at, routes);

@@ -19,6 +19,7 @@ typedef struct esk_stream_node {
     esk_chunk_key key;
     const esk_chunk *shown;
     const esk_chunk *fresh;           ///< Built, and waiting for its siblings or for the rest of an edit.
+    size_t shown_bytes, newest_bytes; ///< Theirs, so that a poll need not read each chunk.
     size_t edit_count;                ///< How many edits the newer of those is known to be right for.
     struct esk_stream_node *children; ///< Four, by rows from the south-west; or NULL.
     struct esk_stream_job *job;       ///< Under way.

@@ -102,7 +102,7 @@ static void show_siblings(esk_stream *stream, esk_stream_node *nodes, int count)
             add_event(stream, node->shown ? ESK_CHUNK_CHANGED : ESK_CHUNK_READY, node->fresh, node->shown);
             if (node->shown)
                 stream->retired[stream->retired_count++] = node->shown;
-            node->shown = node->fresh, node->fresh = NULL;
+            node->shown = node->fresh, node->shown_bytes = node->newest_bytes, node->fresh = NULL;
         }
         if (node->children)
             show_siblings(stream, node->children, 4);
@@ -111,7 +111,8 @@ static void show_siblings(esk_stream *stream, esk_stream_node *nodes, int count)
 
 /// With `is_new_land_waiting` no round begins, or else edits in every frame could take every job.
 static esk_status show_finished(esk_stream *stream, bool is_new_land_waiting, esk_error *error) {
-    for (size_t k = 0; k < stream->roots.count; k++)
+    const bool has_edits = esk_edits_of(stream->world).end > 0;
+    for (size_t k = 0; has_edits && k < stream->roots.count; k++)
         if (!is_round_done(stream, stream->roots.nodes[k]))
             return ESK_OK;
     for (size_t k = 0; k < stream->roots.count; k++)
@@ -172,7 +173,7 @@ static bool can_afford(const esk_stream *stream, stream_plan *plan, const esk_st
                        int level) {
     size_t bytes = 0;
     for (int k = 0; k < count; k++)
-        bytes += nodes && esk_newest_chunk(&nodes[k]) ? esk_newest_chunk(&nodes[k])->bytes : stream->largest_on[level];
+        bytes += nodes && esk_newest_chunk(&nodes[k]) ? nodes[k].newest_bytes : stream->largest_on[level];
     const bool fits = bytes <= plan->bytes_left;
     plan->bytes_left = fits ? plan->bytes_left - bytes : 0;
     return fits;
@@ -254,7 +255,7 @@ static void list_work(esk_stream *stream, esk_stream_list wanted) {
         report->pending += !node->shown || node->fresh || is_stale;
         if (node->shown) {
             stream->ready.nodes[stream->ready.count++] = node;
-            report->bytes += node->shown->bytes;
+            report->bytes += node->shown_bytes;
         }
     }
     for (size_t k = 0; k < wanted.count; k++)

@@ -18,7 +18,7 @@ static void hand_in(esk_stream *stream, esk_stream_node *node, const esk_chunk *
     *largest = ESK_MAX(*largest, chunk->bytes);
     *(is_remade ? &stream->remade : &stream->made) += 1;
     esk_chunk_let_go(node->fresh);
-    node->fresh = chunk;
+    node->fresh = chunk, node->newest_bytes = chunk->bytes;
 }
 
 /// Each failure in a row doubles the wait, so that a chunk that cannot be made leaves the workers to the others.

@@ -17,6 +17,9 @@
 /// Heights are told apart to this many levels in the count of summits.
 #define SUMMIT_LEVELS 4096
 
+/// One level's samples lie all over the map, so each is fetched this many before its turn.
+#define FETCHED_AHEAD 16
+
 int32_t esk_gather_region(const esk_survey *map, int32_t start, const float *levels, bool *is_open, int32_t *region) {
     int32_t count = 0;
     region[count++] = start, is_open[start] = false;
@@ -117,9 +120,16 @@ static int emerge_sample(const esk_survey *map, const emerging_land *land, int32
 esk_status esk_count_summits(const esk_land_window *land, double *count, esk_arena *scratch, esk_error *error) {
     emerging_land sorted;
     ESK_TRY(sort_land_downwards(land, &sorted, scratch, error));
+    const int32_t nx = land->ground.nx, last = esk_survey_count(&land->ground) - 1;
     *count = 0;
-    for (int32_t n = 0; n < sorted.count; n++)
+    for (int32_t n = 0; n < sorted.count; n++) {
+        const int32_t coming = sorted.order[ESK_MIN(n + FETCHED_AHEAD, sorted.count - 1)];
+        __builtin_prefetch(&sorted.leaders[ESK_MAX(coming - nx, 0)]);
+        __builtin_prefetch(&sorted.leaders[coming]);
+        __builtin_prefetch(&sorted.leaders[ESK_MIN(coming + nx, last)]);
+        __builtin_prefetch(&sorted.depths[coming]);
         *count += emerge_sample(&land->ground, &sorted, sorted.order[n]);
+    }
     for (int32_t n = 0; n < sorted.count; n++) {
         const int32_t at = sorted.order[n];
         *count += sorted.leaders[at] == at && sorted.depths[at] <= (1 - LEAST_PROMINENCE) * SUMMIT_LEVELS;

@@ -12,6 +12,11 @@
 #define ROOT_SIDE 0x1p32
 #define LEAST_NODE_SIDE 32
 
+/// A search that finds more than one stroke in so many, and more than a few, reads the whole list in order instead of
+/// sorting them.
+#define SCANNED_FOR_ONE_SORTED 32
+#define LEAST_SCANNED 64
+
 typedef struct esk_stroke_node {
     esk_area area;
     size_t end; ///< One past the newest index; 0 while there is none.
@@ -161,14 +166,30 @@ static int compare_strokes(const void *first, const void *second) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
+static esk_status scan_strokes(stroke_search *search, esk_error *error) {
+    search->found.count = 0;
+    for (size_t k = search->span.first; k < search->span.end; k++) {
+        const esk_stroke *stroke = search->span.list->strokes.items[k];
+        if (stroke->layer == search->layer && esk_areas_meet(stroke->area, search->area))
+            ESK_PUSH(search->found, search->arena, error, stroke);
+    }
+    return ESK_OK;
+}
+
 esk_status esk_find_strokes(esk_edit_span span, const esk_layer *layer, esk_area area, size_t most, esk_strokes *found,
                             esk_arena *arena, esk_error *error) {
-    stroke_search search = {span, layer, area, most, {found->items, 0, found->capacity}, arena};
-    ESK_TRY(run_search(&search, error));
+    const size_t most_sorted = ESK_MAX((span.end - span.first) / SCANNED_FOR_ONE_SORTED, LEAST_SCANNED);
+    stroke_search search = {span, layer, area, ESK_MIN(most, most_sorted), {found->items, 0, found->capacity}, arena};
+    esk_status status = run_search(&search, error);
+    if (status == ESK_OK && search.found.count > most_sorted && most > most_sorted) {
+        esk_lock_edits(span.list);
+        status = scan_strokes(&search, error);
+        esk_unlock_edits(span.list);
+    } else if (search.found.count > 1 && search.found.count <= most) {
+        qsort((void *)search.found.items, search.found.count, sizeof(const esk_stroke *), compare_strokes);
+    }
     *found = search.found;
-    if (found->count > 1 && found->count <= most)
-        qsort((void *)found->items, found->count, sizeof(const esk_stroke *), compare_strokes);
-    return ESK_OK;
+    return status;
 }
 
 bool esk_edits_touch(esk_edit_span span, const esk_layer *layer, esk_interval x, esk_interval y) {

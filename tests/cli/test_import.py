@@ -192,6 +192,7 @@ class Ground(Importing):
         for name, y, row in ("c_x0_y0.npy", 10, 8), ("c_x0_y1.npy", -10, 28):
             self.assert_close(float(self.esker("sample", name, f"0,{y * 111.1318}").out), WHOLE[row, 26], 0.01)
         self.assertEqual(self.json("bake", "a.asc", "-o", "b.tmx")["size"][1], 51)
+        self.assertEqual(self.json("bake", "a.asc", "-o", "b.vox")["size"], [256] * 3)
 
     def test_normals_allow_for_cells_that_are_not_square(self):
         self.save("a.npy", 40.0 * numpy.mgrid[:5, :5][0])

@@ -38,8 +38,10 @@ def on_drive(path):
 
 
 def contents(folder):
-    """Everything under a folder: the bytes of each file, and None for each folder."""
-    return {str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
+    """Everything under a folder: the bytes of each file, and None for each folder. Only one build may have
+    MapLibre to copy, so that is left out."""
+    return {str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None for path in folder.rglob("*")
+            if not path.name.startswith("maplibre-gl")}
 
 
 def wait_until(condition):

@@ -191,6 +191,19 @@ TEST(every_edit_is_found_wherever_it_lies_and_whatever_its_size) {
     esk_edits_destroy(edits);
 }
 
+TEST(a_place_under_many_edits_takes_them_in_order_and_only_those_of_its_layer) {
+    esk_edits *edits = new_edits("height = 0\nmoss = 0");
+    for (int n = 0; n < 100; n++) {
+        add(edits, EDIT(FLATTEN, .x = 40.0 * (n % 7), .z = n, .radius = 300.0 + n % 5 * 900));
+        add(edits, EDIT(PAINT, .layer = "moss", .radius = 500, .amount = -1));
+        add(edits, EDIT(FLATTEN, .x = 1e5, .z = -1, .radius = 9));
+    }
+    esk_world *world = world_of(edits);
+    assert_near(sample_at(world, "height", 0, 0, 0), 99, 0);
+    esk_world_destroy(world);
+    esk_edits_destroy(edits);
+}
+
 static void assert_same_worlds(const esk_edits *a, const esk_edits *b) {
     esk_world *first = world_of(a), *second = world_of(b);
     const esk_grid grid = {.size = sizeof grid, .i0 = -20, .j0 = -20, .nx = 40, .ny = 40, .nz = 1, .step = 10};
@@ -352,6 +365,7 @@ int main(void) {
         cmocka_unit_test(a_removed_tree_is_gone_and_the_rest_follow_the_ground),
         cmocka_unit_test(grids_points_and_bounds_agree_on_many_edits_far_out),
         cmocka_unit_test(every_edit_is_found_wherever_it_lies_and_whatever_its_size),
+        cmocka_unit_test(a_place_under_many_edits_takes_them_in_order_and_only_those_of_its_layer),
         cmocka_unit_test(blobs_carry_edits_whole_or_in_parts),
         cmocka_unit_test(a_damaged_blob_or_one_for_another_world_is_refused),
         cmocka_unit_test(a_grid_under_many_edits_can_be_cancelled_among_them),
