@@ -40,7 +40,7 @@
 #define LONGEST_PAD 125
 
 /// A road stays level for this many steps beyond a pad, so that its crest is rounded outside.
-#define PAD_APRON 4
+#define PAD_APRON CREST_PASSES
 
 static esk_status cut_road_corners(const esk_roadbed *bed, esk_polyline *line) {
     const esk_vertex *v = line->vertices;

@@ -88,7 +88,7 @@ class Tutorials(Tutorial):
         lines = [numpy.array(road["geometry"]["coordinates"])
                  for road in json.loads(self.text("unreal/roads.geojson"))["features"]]
         ends = [tuple(line[end, :2].round()) for line in lines for end in (0, -1)]
-        self.assertEqual({end for end in ends if ends.count(end) == 1}, {(-1000, -3950), (900, 420)})
+        self.assertEqual({end for end in ends if ends.count(end) == 1}, {(-1000, -3950), (900, 500)})
         for steps in (numpy.diff(line, axis=0) for line in lines):
             self.assertLess((abs(steps[:, 2]) / numpy.hypot(steps[:, 0], steps[:, 1])).max(), 0.1001)
 

@@ -282,7 +282,7 @@
 {"preset/archipelago", 0x6daba7338f228b02},
 {"preset/canyon", 0x1b469d7ccdb80dcb},
 {"preset/caves", 0x60d68e452079f49a},
-{"preset/city", 0x13c50c3b503403bd},
+{"preset/city", 0x1c82392db0a1e257},
 {"preset/clouds", 0xd1c2ff964241ba26},
 {"preset/continents", 0x534c469bd07d770a},
 {"preset/dunes", 0xe6ea2e0880b08ea5},
