@@ -40,7 +40,8 @@ esk_status esk_check_manifest(json_t *manifest, const char *path, esk_web_pyrami
     if (json_unpack(manifest, "{s:s, s:i, s:i, s:{s:[FFFF]}}", "format", &format, "minzoom", &pyramid->min_zoom,
                     "maxzoom", &pyramid->max_zoom, "esker", "metres", &pyramid->x.low, &pyramid->y.low,
                     &pyramid->x.high, &pyramid->y.high) != 0 ||
-        !esk_is_sound_pyramid(pyramid) || !*own_member(manifest, "identity"))
+        !esk_is_sound_pyramid(pyramid) || !*own_member(manifest, "identity") ||
+        (esk_has_vector_tiles(manifest) && !json_is_array(json_object_get(manifest, "vector_layers"))))
         return ESK_FAIL(error, ESK_ERROR_READ, "the description of the tiles in '%s' is damaged", path);
     return ESK_OK;
 }

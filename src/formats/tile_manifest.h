@@ -16,7 +16,7 @@ esk_status esk_check_manifest(json_t *manifest, const char *path, esk_web_pyrami
 /// Refuses the manifest of `path` unless its tiles have the identity of those of `wanted`.
 esk_status esk_match_manifests(json_t *found, json_t *wanted, const char *path, esk_error *error);
 
-/// Of a manifest that is checked.
+/// Of a manifest that has a `format`, as one that is checked does.
 bool esk_has_vector_tiles(json_t *manifest);
 
 #endif

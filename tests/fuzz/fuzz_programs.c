@@ -162,7 +162,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) { // NOLINT(readability-non-co
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    if (size == 0 || !readers[bytes[0]])
+    if (size == 0 || !readers[bytes[0]] || !is_wanted(bytes[0]))
         return 0;
     char *text = memcpy(calloc(size, 1), bytes + 1, size - 1);
     readers[bytes[0]](text, size - 1);

@@ -15,6 +15,7 @@
 #include <math.h>
 #include <sqlite3.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MEMORY_LIMIT ((size_t)64 << 20)
 #define JOURNAL in_folder(".index.csv.done").text
@@ -175,6 +176,13 @@ static void read_manifest(void) {
     open_tiles();
 }
 
+/// In place of the C library's, or SQLite would spend nearly all of its time waiting for the disk.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+__attribute__((visibility("default"))) int fdatasync(int descriptor) {
+    (void)descriptor;
+    return 0;
+}
+
 /// The manifest, and after any zero byte the tile of zoom 0. The rest of the file is SQLite's to read.
 static void read_mbtiles(void) {
     const short_path part = in_folder("part.mbtiles"), merged = in_folder("merged.mbtiles");
@@ -313,7 +321,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) { // NOLINT(readability-non-co
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    if (size < 2 || size > LARGEST || !readers[bytes[0]])
+    if (size < 2 || size > LARGEST || !readers[bytes[0]] || !is_wanted(bytes[0]))
         return 0;
     keep(&input, bytes + 1, size - 1, NULL);
     if (bytes[0] <= 'Z' && input.size >= PIECE_HEAD_BYTES + CHECKSUM_BYTES)

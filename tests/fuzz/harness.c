@@ -38,6 +38,11 @@ void save_file(const char *path, const void *bytes, size_t size) {
     REQUIRE(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0, "cannot write %s", path);
 }
 
+bool is_wanted(uint8_t letter) {
+    const char *letters = getenv("FUZZ_READERS");
+    return !letters || strchr(letters, letter);
+}
+
 void write_seed(char letter, const void *bytes, size_t size) {
     static int count;
     const char *seeds = getenv("SEED_FOLDER");

@@ -36,6 +36,9 @@ short_path in_folder(const char *name);
 
 void save_file(const char *path, const void *bytes, size_t size);
 
+/// Whether to try the reader that a letter picks: any, unless FUZZ_READERS lists some.
+bool is_wanted(uint8_t letter);
+
 /// If SEED_FOLDER is set, adds an input to it: the letter that picks a reader, and then `bytes`.
 void write_seed(char letter, const void *bytes, size_t size);
 
