@@ -66,8 +66,10 @@ vec3 ambient(vec3 normal) {
     return mix(bounce, skylight, 0.5 + 0.5 * normal.z);
 }
 
+// An eye adapts to the shade that it stands in, so shade nearby is made twice as bright.
 vec3 daylight(vec3 normal, float shine) {
-    return sunlight * (shine * max(dot(normal, sun), 0.0)) + ambient(normal);
+    float lit = shine * max(dot(normal, sun), 0.0), nearness = falling(150.0, 1500.0, 1.0 / gl_FragCoord.w);
+    return sunlight * lit + ambient(normal) * (1.0 + nearness * (1.0 - lit));
 }
 
 // The slopes of waves at a place on the water. Ripples ride the flow, in two layers that take turns to fade.
