@@ -44,6 +44,8 @@ static esk_status locate_found_files(found_job *job, esk_error *error) {
     for (size_t n = 0; n < recipes + (request->sheet != NULL); n++)
         ESK_TRY(esk_output_locate(&job->files[job->file_count++], n < recipes ? request->recipes[n] : request->sheet,
                                   &job->arena, error));
+    for (size_t n = 0; n < recipes; n++) // One may replace the recipe that it came from.
+        ESK_TRY(esk_spare_inputs(job->world, &job->files[n], error));
     if (!request->sheet)
         return ESK_OK;
     ESK_TRY(esk_spare_source(job->world, &job->files[recipes], error));

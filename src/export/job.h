@@ -46,7 +46,10 @@ const esk_layer *esk_cover_of(const esk_world *world);
 /// Finds the first layer in a list of names with commas between them. `*list` moves on, to NULL after the last.
 esk_status esk_take_listed_layer(esk_file_job *job, const char **list, const esk_layer **layer, esk_error *error);
 
-/// Refuses a located file that is the one which the world was opened from.
+/// Refuses a located file that the world's recipe reads.
+esk_status esk_spare_inputs(const esk_world *world, const esk_output_file *file, esk_error *error);
+
+/// Refuses those, and the file that the world was opened from.
 esk_status esk_spare_source(const esk_world *world, const esk_output_file *file, esk_error *error);
 
 /// Makes a located file one of those that the job leaves. Both must last as long as the job; `report` may be NULL.

@@ -1,13 +1,23 @@
 // The files that a job will leave: each is claimed before the work, so that no two are one.
 #include "export/job.h"
 
+#include "world/world.h"
+
 #include <string.h>
+
+esk_status esk_spare_inputs(const esk_world *world, const esk_output_file *file, esk_error *error) {
+    for (size_t n = 0; !file->is_stream && esk_world_input_at(world, n); n++)
+        if (esk_output_is(file, esk_world_input_at(world, n)))
+            return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "cannot write '%s': the recipe reads it, and it would be lost",
+                            file->path);
+    return ESK_OK;
+}
 
 esk_status esk_spare_source(const esk_world *world, const esk_output_file *file, esk_error *error) {
     if (!file->is_stream && esk_output_is(file, esk_world_describe(world)->name))
         return ESK_FAIL(error, ESK_ERROR_ARGUMENT, "cannot write '%s': it is the recipe, or the file that the world is",
                         file->path);
-    return ESK_OK;
+    return esk_spare_inputs(world, file, error);
 }
 
 esk_status esk_claim_file(esk_file_job *job, esk_output_file *file, esk_file_report *report, esk_error *error) {

@@ -18,6 +18,17 @@ char *esk_join_paths(esk_arena *arena, const char *from, const char *path, esk_e
     return joined;
 }
 
+esk_status esk_add_line_once(esk_lines *lines, const char *line, esk_arena *arena, esk_error *error) {
+    for (size_t n = 0; n < lines->count; n++)
+        if (strcmp(lines->items[n], line) == 0)
+            return ESK_OK;
+    const char *kept = esk_arena_copy(arena, line, strlen(line), error);
+    if (!kept)
+        return ESK_ERROR_MEMORY;
+    ESK_PUSH(*lines, arena, error, kept);
+    return ESK_OK;
+}
+
 esk_status esk_notify(const esk_call *call, const char *path, const char *format, ...) {
     esk_error notice;
     esk_error_set(&notice, ESK_OK, "%s: ", path);
@@ -25,14 +36,7 @@ esk_status esk_notify(const esk_call *call, const char *path, const char *format
     va_start(arguments, format);
     esk_error_append_list(&notice, format, arguments);
     va_end(arguments);
-    for (size_t n = 0; n < call->inputs->notices.count; n++)
-        if (strcmp(call->inputs->notices.items[n], notice.message) == 0)
-            return ESK_OK;
-    const char *kept = esk_arena_copy(call->graph->arena, notice.message, strlen(notice.message), call->error);
-    if (!kept)
-        return ESK_ERROR_MEMORY;
-    ESK_PUSH(call->inputs->notices, call->graph->arena, call->error, kept);
-    return ESK_OK;
+    return esk_add_line_once(&call->inputs->notices, notice.message, call->graph->arena, call->error);
 }
 
 static esk_status pass_on_notices(const esk_call *call, const char *path, const char *lines) {
@@ -60,6 +64,7 @@ static esk_status address_request(const esk_call *call, const esk_value *name, b
     request->path = esk_join_paths(call->graph->scratch, call->source->name, name->text, call->error);
     if (!request->path)
         return ESK_ERROR_MEMORY;
+    ESK_TRY(esk_add_line_once(&call->inputs->paths, request->path, call->graph->arena, call->error));
     esk_error_set(call->error, ESK_ERROR_READ, "cannot read '%s'%s", request->path,
                   can_open ? "" : ": this program reads no such files");
     return can_open ? ESK_OK : ESK_ERROR_READ;

@@ -17,12 +17,18 @@ typedef struct esk_open_raster {
     atomic_size_t holders;
 } esk_open_raster;
 
+typedef ESK_ARRAY(const char *) esk_lines;
+
 typedef struct esk_inputs {
     esk_loader loader;
     const struct esk_inputs *inherited; ///< While compiling, those whose rasters need not be opened again; or NULL.
     ESK_ARRAY(esk_open_raster *) rasters;
-    ESK_ARRAY(const char *) notices;
+    esk_lines paths; ///< Of every file that the recipe names, used recipes too.
+    esk_lines notices;
 } esk_inputs;
+
+/// Adds a copy of `line`, unless the list has it.
+esk_status esk_add_line_once(esk_lines *lines, const char *line, esk_arena *arena, esk_error *error);
 
 void esk_close_inputs(esk_inputs *inputs);
 

@@ -18,6 +18,7 @@ static esk_status open_used_file(esk_scope *scope, const char *name) {
     const char *path = esk_join_paths(compiler->arena, scope->user->recipe.source.name, name, compiler->error);
     if (!path)
         return ESK_ERROR_MEMORY;
+    ESK_TRY(esk_add_line_once(&compiler->inputs->paths, path, compiler->graph->arena, compiler->error));
     esk_text_file file = {0};
     esk_error_set(compiler->error, ESK_ERROR_READ, "cannot read '%s'", path); // In case the loader gives no cause.
     const esk_status opened = loader->open_text(loader->user, path, &file, compiler->error);

@@ -194,6 +194,10 @@ const char *esk_world_notice_at(const esk_world *world, size_t index) {
     return world && index < world->inputs.notices.count ? world->inputs.notices.items[index] : NULL;
 }
 
+const char *esk_world_input_at(const esk_world *world, size_t index) {
+    return index < world->inputs.paths.count ? world->inputs.paths.items[index] : NULL;
+}
+
 esk_cache_report esk_world_cache(const esk_world *world) {
     return world ? esk_cache_describe(world->runtime->machine.cache) : (esk_cache_report){0};
 }

@@ -23,6 +23,9 @@ esk_workers *esk_world_workers(const esk_world *world);
 /// The overrides in force, each name once; NULL past the last.
 const esk_override *esk_world_override_at(const esk_world *world, size_t index);
 
+/// The path of each file that the recipe names; NULL past the last.
+const char *esk_world_input_at(const esk_world *world, size_t index);
+
 /// Whether it was made from a catalog, and fetches its land in pieces.
 bool esk_is_world_remote(const esk_world *world);
 

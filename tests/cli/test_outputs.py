@@ -37,6 +37,15 @@ class Paths(Case):
         self.assert_refused("it is the recipe", "render", "world.png", "--size=8", "-o", "world.png")
         self.assert_refused("it is the recipe", "search", "world.png", "--goal=max max", "-o", "world.png")
 
+    def test_nor_is_a_file_that_the_recipe_reads(self):
+        self.esker("bake", *SMALL, "-o", "land.tif")
+        self.esker("bake", "-e", "spots = points([[1, 2]])", "--size=8", "-o", "spots=spots.geojson")
+        (self.folder / "part.esk").write_text('height = heightmap("land.tif")')
+        recipe = ("-e", 'height = use("part.esk"); spots = shapes("spots.geojson")', "--size=8")
+        self.assert_refused("the recipe reads it", "bake", *recipe, "-o", "./land.tif")
+        self.assert_refused("the recipe reads it", "bake", *recipe, "-o", "spots=spots.geojson")
+        self.assert_refused("the recipe reads it", "search", *recipe, "--goal=max max", "-o", "part.esk")
+
     def test_an_equals_sign_after_a_slash_is_part_of_the_path(self):
         self.esker("bake", *SMALL, "-o", "./seed=3.png", "-o", "height=a=b.npy")
         self.assertEqual(self.names(), ["a=b.npy", "a=b.npy.json", "seed=3.png", "seed=3.png.json"])
