@@ -80,8 +80,7 @@ static const cli_command commands[] = {
         .summary = "Draw a picture in perspective, with no GPU",
         .details = "A draft has the sun, shadows and haze. A final picture is path traced, with clouds, sky light and "
                    "water that mirrors. Unless told, it finds a view, and says which. A picture goes to .png, or as "
-                   "linear light to .exr or .npy; the other kinds are depth, normal and class. Here --size is the "
-                   "picture's, 1280x720 unless given, and --step is that of the nearest ground.",
+                   "linear light to .exr or .npy; the other kinds are depth, normal and class.",
         .examples = "esker render island --size 320x180 -o island.png\n"
                     "esker render dunes --size 160x90 --samples 4 --camera 0,0,+80,45,-5 --sun 300,12 -o dunes.png\n"
                     "esker render hills --size 240x160 --block 2km --look-at 0,0 -o block.png\n"
@@ -90,6 +89,11 @@ static const cli_command commands[] = {
                     WITH(CAMERA),  WITH(QUALITY), WITH(SAMPLES),     WITH(LOOK_AT), WITH(FOV),         WITH(BLOCK),
                     WITH(SUN),     WITH(SKY),     WITH(CLOUDS),      WITH(HAZE),    WITH(CLAY),        WITH(EXPOSURE),
                     WITH(REACH),   WITH(BARE),    WITH(PATH),        WITH(FRAMES),  WITH(KEEP_PARTIAL)},
+        .own_words =
+            (const cli_own_words[]){{OPTION_OUTPUT, "[KIND=]FILE", "A picture to write. Repeat it for several."},
+                                    {OPTION_SIZE, "N|WxH", "The picture's, in pixels; by default 1280x720."},
+                                    {OPTION_STEP, "LEN", "Between the samples of the nearest ground."},
+                                    {0}},
         .takes_world = true,
         .run = run_render,
     },
@@ -210,6 +214,9 @@ static const cli_command commands[] = {
         .options = {COMMON_OPTIONS, WITH(OUTPUT), WITH(SEED), WITH(THREADS), WITH(SIMD), WITH(ALGORITHM),
                     WITH(FREQUENCY), WITH(LACUNARITY), WITH(OCTAVES), WITH(PERSISTENCE), WITH(AREA), WITH(CHUNK),
                     WITH(RUNS), WITH(CSV)},
+        .own_words = (const cli_own_words[]){{OPTION_OUTPUT, "FILE.html", "Where to write the report."},
+                                             {OPTION_SEED, "N", "The seed of every noise."},
+                                             {0}},
         .writes_no_layers = true,
         .run = run_compare,
     },
