@@ -40,18 +40,24 @@
 typedef enum road_origins { FROM_ANY_ROAD, FROM_WITHIN_GRADE, FROM_HUB_ALONE } road_origins;
 
 /// Smoothing shortens a road, so a search keeps to a share of the grade. If its road will not do, the next is tried.
+///
+/// A node keeps only its cheapest arrival, which on a steep hillside is a short cut that has fallen behind in its
+/// climb. So the last attempts make earthworks dear: the long way, which keeps to the ground, then wins each node.
 static const struct road_attempt {
-    double grade_share, deepest, bridge_share;
+    double grade_share, deepest, bridge_share, earthwork_weight;
     road_origins origins;
-} road_attempts[] = {{0.85, 7, 1, FROM_ANY_ROAD},     {0.8, 7, 1, FROM_WITHIN_GRADE}, {0.8, 3, 1, FROM_ANY_ROAD},
-                     {0.85, 7, 1, FROM_HUB_ALONE},    {0.65, 5, 1.5, FROM_ANY_ROAD},  {0.95, 12, 1.5, FROM_ANY_ROAD},
-                     {0.7, 14, 2, FROM_WITHIN_GRADE}, {0.6, 24, 2, FROM_HUB_ALONE},   {0.9, 1e9, 4, FROM_WITHIN_GRADE},
-                     {0.9, 1e9, 4, FROM_ANY_ROAD}};
+} road_attempts[] = {
+    {0.85, 7, 1, 1, FROM_ANY_ROAD},     {0.8, 7, 1, 1, FROM_WITHIN_GRADE},     {0.8, 3, 1, 1, FROM_ANY_ROAD},
+    {0.85, 7, 1, 1, FROM_HUB_ALONE},    {0.65, 5, 1.5, 1, FROM_ANY_ROAD},      {0.95, 12, 1.5, 1, FROM_ANY_ROAD},
+    {0.7, 14, 2, 1, FROM_WITHIN_GRADE}, {0.6, 24, 2, 1, FROM_HUB_ALONE},       {0.9, 1e9, 4, 1, FROM_WITHIN_GRADE},
+    {0.9, 1e9, 4, 1, FROM_ANY_ROAD},    {0.85, 1e9, 2, 64, FROM_WITHIN_GRADE}, {0.7, 1e9, 2, 16, FROM_WITHIN_GRADE},
+    {0.7, 1e9, 2, 64, FROM_HUB_ALONE},  {0.5, 1e9, 2, 64, FROM_WITHIN_GRADE},
+};
 
 static esk_road_limits limits_of_attempt(const esk_road_works *works, size_t number) {
     const struct road_attempt *attempt = &road_attempts[number];
     return (esk_road_limits){works->bed.grade * attempt->grade_share, attempt->deepest,
-                             works->longest_bridge * attempt->bridge_share};
+                             works->longest_bridge * attempt->bridge_share, attempt->earthwork_weight};
 }
 
 static esk_status find_road_hub(const esk_road_works *works, esk_vertex *hub) {
@@ -233,7 +239,7 @@ typedef struct road_choice {
 
 static esk_status attempt_road(road_tree *tree, const esk_road_gate *gate, size_t attempt, road_choice *choice) {
     const esk_road_works *works = tree->works;
-    const int32_t goal = esk_road_node_near(works->land, before_gate(gate, 0));
+    const int32_t goal = esk_road_node_near(works->land, esk_xy_of(gate->at));
     const double reuse = works->territory->own.rank >= ESK_RANK_TOWN ? TOWN_REUSE_COST : REUSE_COST;
     const esk_road_limits limits = limits_of_attempt(works, attempt);
     const road_origins origins = road_attempts[attempt].origins;

@@ -125,11 +125,11 @@ static inline bool cross_for_road(const esk_road_limits *limits, esk_road_node u
     const float rise = (float)limits->grade * length, gap = under.level - label->z;
     const float climb = ESK_MIN(ESK_MAX(gap, -rise), rise), left = gap - climb, steepness = climb / rise;
     const float depth = left > 0 ? left : under.wetness > 0 ? -left * (float)PIER_SHARE : -left;
+    const float earthworks = depth * ((float)EARTHWORK_COST + (float)DEEP_EARTHWORK_COST * depth);
     label->z += climb;
     label->span = under.wetness > 0 ? label->span + length : 0;
-    label->cost +=
-        length * (1 + under.toll + (float)GRADE_COST * steepness * steepness + (float)BRIDGE_COST * under.wetness +
-                  depth * ((float)EARTHWORK_COST + (float)DEEP_EARTHWORK_COST * depth));
+    label->cost += length * (1 + under.toll + (float)GRADE_COST * steepness * steepness +
+                             (float)BRIDGE_COST * under.wetness + (float)limits->earthwork_weight * earthworks);
     return depth <= limits->deepest && label->span <= limits->longest_bridge && !isnan(under.toll);
 }
 

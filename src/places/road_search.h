@@ -17,6 +17,7 @@ typedef struct esk_road_limits {
     double grade;   ///< Rise over run.
     double deepest; ///< Of a cutting or an embankment, in metres.
     double longest_bridge;
+    double earthwork_weight; ///< Earthworks cost this many times their usual price.
 } esk_road_limits;
 
 typedef struct esk_road_label {
