@@ -81,14 +81,15 @@ static esk_status emit_for_each_given(const esk_road_plan *plan, const esk_work 
     return status;
 }
 
-/// Goes through the points of square (i, j) that lie within `margin` of what is wanted.
-static esk_status list_for_points(const esk_road_plan *plan, const esk_work *work, int64_t i, int64_t j, double detail,
-                                  double margin, road_emitter *emit, esk_feature_sink *sink, esk_error *error) {
+/// The part of square (i, j) that lies within `margin` of what is wanted.
+static esk_area part_of_highway_square(int64_t i, int64_t j, double margin, const esk_feature_sink *sink) {
     const esk_area around = esk_grow_area(esk_wanted_area(sink), margin);
-    const esk_area area = {esk_part_of_square(i, HIGHWAY_SQUARE, around.x),
-                           esk_part_of_square(j, HIGHWAY_SQUARE, around.y)};
-    if (level_for_highways(plan, detail) > 0 || area.x.low >= area.x.high || area.y.low >= area.y.high ||
-        !esk_areas_meet(area, plan->limits.area))
+    return (esk_area){esk_part_of_square(i, HIGHWAY_SQUARE, around.x), esk_part_of_square(j, HIGHWAY_SQUARE, around.y)};
+}
+
+static esk_status list_for_points(const esk_road_plan *plan, const esk_work *work, esk_area area, double detail,
+                                  road_emitter *emit, esk_feature_sink *sink, esk_error *error) {
+    if (level_for_highways(plan, detail) > 0 || area.x.low >= area.x.high || area.y.low >= area.y.high)
         return ESK_OK;
     return emit_for_each_given(plan, work, area, emit, sink, error);
 }
@@ -96,12 +97,16 @@ static esk_status list_for_points(const esk_road_plan *plan, const esk_work *wor
 static esk_status list_highways(const void *data, const esk_work *work, int64_t i, int64_t j, double detail,
                                 esk_feature_sink *sink, esk_error *error) {
     const esk_road_plan *plan = data;
-    return list_for_points(plan, work, i, j, detail, plan->reach + 1, emit_roads_of, sink, error);
+    const esk_area area = part_of_highway_square(i, j, plan->reach + 1, sink);
+    if (!esk_areas_meet(area, plan->limits.area))
+        return ESK_OK;
+    return list_for_points(plan, work, area, detail, emit_roads_of, sink, error);
 }
 
+/// Unlike roads, these may lie beyond the world's extent.
 static esk_status list_stranded(const void *data, const esk_work *work, int64_t i, int64_t j, double detail,
                                 esk_feature_sink *sink, esk_error *error) {
-    return list_for_points(data, work, i, j, detail, 1, emit_if_stranded, sink, error);
+    return list_for_points(data, work, part_of_highway_square(i, j, 1, sink), detail, emit_if_stranded, sink, error);
 }
 
 /// Half of the longer side of an area, and at least a highway's square.

@@ -154,19 +154,29 @@ static size_t check_junctions(network made) {
     return joined;
 }
 
+/// A world's seed also picks its land. Returns the number of bridges.
+static int check_network(size_t seed) {
+    char text[600];
+    (void)snprintf(text, sizeof text, "seed = %zu; extent = 3km; %s%s", seed, lands[seed % ESK_COUNT(lands)], NETWORK);
+    const network made = make_network(text);
+    check_towns(made);
+    const int bridges = check_surfaces(made, 0.09);
+    assert_true(check_junctions(made) >= (seed % ESK_COUNT(lands) == 0 ? esk_feature_count(made.towns) : 2));
+    destroy_network(made);
+    return bridges;
+}
+
 TEST(roads_keep_their_grade_stay_dry_and_meet_only_at_junctions) {
     int bridges = 0;
-    for (size_t n = first_seed * ESK_COUNT(lands); n < (first_seed + seeds) * ESK_COUNT(lands); n++) {
-        char text[600];
-        (void)snprintf(text, sizeof text, "seed = %zu; extent = 3km; %s%s", n, lands[n % ESK_COUNT(lands)], NETWORK);
-        const network made = make_network(text);
-        check_towns(made);
-        bridges += check_surfaces(made, 0.09);
-        const size_t joined = check_junctions(made);
-        assert_true(joined >= (n % ESK_COUNT(lands) == 0 ? esk_feature_count(made.towns) : 2));
-        destroy_network(made);
-    }
+    for (size_t n = first_seed * ESK_COUNT(lands); n < (first_seed + seeds) * ESK_COUNT(lands); n++)
+        bridges += check_network(n);
     assert_true(bridges > 0);
+}
+
+/// Each has a gate that is 26 m or more below or above its settlement, and about 200 m away. The first has a stream
+/// between.
+TEST(a_road_takes_the_long_way_where_short_cuts_leave_too_much_to_climb) {
+    check_network(143), check_network(221);
 }
 
 TEST(a_gate_beside_a_steep_stream_is_high_enough_to_bridge_it) {
@@ -399,6 +409,21 @@ TEST(the_places_that_no_road_reaches_are_listed_as_they_were_given) {
     esk_features_destroy(stranded), destroy_network(made);
 }
 
+TEST(points_beyond_the_extent_are_stranded_whichever_rectangle_asks) {
+    esk_world *world =
+        make_world("extent = 1km; towns = scatter(5m, 300m); net = highways(5m, towns, reach: 500m)", NULL);
+    const esk_interval beyond = {600, 1500}, astride = {0, 1500};
+    esk_features *towns = find_features(world, "towns", beyond, astride, 0);
+    assert_true(esk_feature_count(towns) > 0);
+    for (int k = 0; k < 2; k++) {
+        esk_features *stranded = find_features(world, "net.stranded", k == 0 ? beyond : astride, astride, 0);
+        for (size_t n = 0; n < esk_feature_count(towns); n++)
+            assert_non_null(feature_with_id(stranded, esk_feature_at(towns, n)->id));
+        esk_features_destroy(stranded);
+    }
+    esk_features_destroy(towns), esk_world_destroy(world);
+}
+
 TEST(no_name_comes_again_within_fourteen_spacings) {
     esk_world *world = make_world("towns = settlements(on: 5m, spacing: 400m)", NULL);
     const esk_interval side = {-4000, 4000};
@@ -448,6 +473,7 @@ int main(int count, char **arguments) {
         cmocka_set_test_filter("roads_keep_their_grade*");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(roads_keep_their_grade_stay_dry_and_meet_only_at_junctions),
+        cmocka_unit_test(a_road_takes_the_long_way_where_short_cuts_leave_too_much_to_climb),
         cmocka_unit_test(a_gate_beside_a_steep_stream_is_high_enough_to_bridge_it),
         cmocka_unit_test(a_road_goes_round_to_bridge_a_river_that_stands_above_its_settlement),
         cmocka_unit_test(a_drawn_road_grows_steeper_rather_than_pass_under_a_river),
@@ -460,6 +486,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(the_roads_of_settlements_that_are_far_apart_reach_further),
         cmocka_unit_test(where_nothing_can_be_built_there_is_nothing),
         cmocka_unit_test(the_places_that_no_road_reaches_are_listed_as_they_were_given),
+        cmocka_unit_test(points_beyond_the_extent_are_stranded_whichever_rectangle_asks),
         cmocka_unit_test(no_name_comes_again_within_fourteen_spacings),
         cmocka_unit_test(points_too_thick_to_build_at_are_refused),
         cmocka_unit_test(mistakes_are_named),
