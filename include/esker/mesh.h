@@ -56,7 +56,9 @@ typedef struct esk_mesh_options {
     /// side join without a crack, whatever their methods and budgets. Turn it off for a lone mesh on a budget.
     bool matches_edges;
     const esk_allocator *allocator; ///< NULL for malloc and free. A mesh of a world uses the world's.
-    esk_progress progress;          ///< A mesh of a world uses its grid's instead, and a chunk none.
+    /// Meshing to an error cannot know how much is left, so it reports 0 until it ends. A mesh of a world uses its
+    /// grid's instead, and a chunk none.
+    esk_progress progress;
 } esk_mesh_options;
 
 // clang-format off

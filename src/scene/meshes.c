@@ -36,7 +36,12 @@ static esk_status mesh_given_surface(const esk_height_grid *given, const float *
     esk_memory_init(&memory, options.allocator, 0);
     ESK_TRY(mesh_surface(&heights, water, &options, &memory, mesh, error));
     esk_mesh_detach(*mesh);
-    return ESK_OK;
+    const esk_status status = esk_tell_progress(options.progress, 1, error);
+    if (status != ESK_OK) {
+        esk_mesh_destroy(*mesh);
+        *mesh = NULL;
+    }
+    return status;
 }
 
 esk_status esk_mesh_heights(const esk_height_grid *heights, const esk_mesh_options *options, esk_mesh **mesh,

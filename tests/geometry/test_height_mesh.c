@@ -1,5 +1,6 @@
 // The meshers of heights, held by brute force to their error, to covering the grid, and to their neighbours.
 #include "geometry/ground.h"
+#include "support/progress.h"
 #include "support/triangles.h"
 
 #include <math.h>
@@ -282,13 +283,7 @@ TEST(any_allocation_may_fail_and_nothing_leaks) {
     esk_world_destroy(world);
 }
 
-static bool refuse_to_go_on(void *user, double done) {
-    (void)user;
-    assert_true(done >= 0 && done <= 1);
-    return false;
-}
-
-TEST(each_mesher_can_be_cancelled_and_nothing_leaks) {
+TEST(each_mesher_reports_up_to_one_and_can_be_cancelled_first_or_last) {
     esk_world *world = make_world(lands[0], NULL);
     const esk_grid grid = grid_at(0, 0, 193, 193);
     float *values = sample_grid(world, "height", &grid);
@@ -297,12 +292,17 @@ TEST(each_mesher_can_be_cancelled_and_nothing_leaks) {
         test_allocator counts = {0};
         const esk_allocator allocator = counting_allocator(&counts);
         esk_mesh_options options = options_of(methods[kind % 2], kind == 2 ? 0 : 0.001);
-        options.allocator = &allocator, options.progress.report = refuse_to_go_on;
-        esk_mesh *mesh;
-        assert_int_equal(kind < 3 ? esk_mesh_heights(&heights, &options, &mesh, NULL)
-                                  : esk_mesh_water(&heights, values, &options, &mesh, NULL),
-                         ESK_ERROR_CANCELLED);
-        assert_null(mesh);
+        progress_watch seen = {0};
+        options.allocator = &allocator, options.progress = (esk_progress){watch_progress, &seen};
+        for (int run = 0; run < 3; run++) { // To the end; cancelled at the last report; and at the first.
+            seen = (progress_watch){.cancel_at = run == 2 ? 1 : seen.calls};
+            esk_mesh *mesh;
+            assert_int_equal(kind < 3 ? esk_mesh_heights(&heights, &options, &mesh, NULL)
+                                      : esk_mesh_water(&heights, values, &options, &mesh, NULL),
+                             run == 0 ? ESK_OK : ESK_ERROR_CANCELLED);
+            assert_true(!mesh == (run > 0) && (seen.done == 1) == (run < 2) && !seen.has_strayed);
+            esk_mesh_destroy(mesh);
+        }
         assert_int_equal(counts.bytes_held, 0);
     }
     free(values);
@@ -320,7 +320,7 @@ int main(void) {
         cmocka_unit_test(normals_are_those_of_the_slope_even_with_no_margin),
         cmocka_unit_test(a_wrong_call_is_refused_by_its_cause),
         cmocka_unit_test(any_allocation_may_fail_and_nothing_leaks),
-        cmocka_unit_test(each_mesher_can_be_cancelled_and_nothing_leaks),
+        cmocka_unit_test(each_mesher_reports_up_to_one_and_can_be_cancelled_first_or_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
