@@ -34,6 +34,6 @@ esk_status add_tile_page(const cli_call *call, const char *folder, esk_error *er
         TRY(status);
     }
     if (!json_results() && !call->given[OPTION_QUIET])
-        tell("its index.html shows them, from any web server, such as: python3 -m http.server -d %s", folder);
+        tell("its index.html shows them, from any web server; in that folder, try: python3 -m http.server");
     return ESK_OK;
 }

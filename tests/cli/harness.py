@@ -3,8 +3,10 @@
 import json
 import os
 import pathlib
+import resource
 import subprocess
 import tempfile
+import time
 import unittest
 
 import numpy
@@ -23,6 +25,32 @@ color = select(x > 0, "#ff8001", "#0000c0")
 
 def refuse_constant(name):
     raise ValueError(f"{name} is not JSON")
+
+
+def wait_until(condition, seconds=60, pause=0.02):
+    end = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < end, "waited in vain"
+        time.sleep(pause)
+    return result
+
+
+def wait_while_running(run, condition):
+    """Looks often, so as to catch a process at its work. It also returns if the process ends."""
+    wait_until(lambda: condition() or run.poll() is not None, 300, pause=0.001)
+
+
+def limiting_files_to(size):
+    """A `preexec_fn` that stands for a disk which fills."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def feature(shape, coordinates, /, **properties):
+    return {"type": "Feature", "properties": properties, "geometry": {"type": shape, "coordinates": coordinates}}
+
+
+def collection(*features, **members):
+    return json.dumps({"type": "FeatureCollection", **members, "features": features}, indent=1, ensure_ascii=False)
 
 
 class Case(unittest.TestCase):

@@ -6,14 +6,13 @@ import os
 import signal
 import sqlite3
 import subprocess
-import time
 import unittest
 import zlib
 
 import numpy
 
 import web
-from harness import ESKER, SOURCE, Case
+from harness import ESKER, SOURCE, Case, wait_while_running
 
 #: 24 tiles, in 3 blocks.
 SMALL = ("-e", web.SLOPE, "--zoom", "13-15")
@@ -67,10 +66,10 @@ class Tiles(Case):
         numpy.testing.assert_allclose(described["bounds"], [-0.008983153, 0, 0.008983153, 40], atol=1e-8)
 
     def test_a_folder_gets_a_page_which_replaces_nothing(self):
-        self.assertIn("http.server -d out", self.esker("tiles", "-e", web.SLOPE, "--zoom", "3", "-o", "out").err)
-        self.esker("merge", "out", "-o", "copy")
+        self.esker("tiles", "-e", web.SLOPE, "--zoom", "3", "-o", "out")
+        self.assertRegex(self.esker("merge", "out", "-o", "Jo's copy").err, r"try: python3 -m http.server\n")
         page = self.folder / "out/index.html"
-        self.assertEqual(page.read_bytes(), (self.folder / "copy/index.html").read_bytes())
+        self.assertEqual(page.read_bytes(), (self.folder / "Jo's copy/index.html").read_bytes())
         page.write_text("mine")
         self.esker("tiles", "-e", web.SLOPE, "--zoom", "4", "-o", "out")
         self.assertEqual(page.read_text(), "mine")
@@ -120,8 +119,7 @@ class Tiles(Case):
         slowly = ("--threads", "1", "--simd", "scalar", "--quiet")
         with subprocess.Popen([ESKER, "tiles", *words, *slowly, "-o", name], cwd=self.folder) as run:
             pattern = f"{name}-journal" if name.endswith(".mbtiles") else f"{name}/*/*/*.png"
-            while not any(self.folder.glob(pattern)) and run.poll() is None:
-                time.sleep(0.001)
+            wait_while_running(run, lambda: any(self.folder.glob(pattern)))
             run.kill()
         self.assertEqual(run.returncode, -signal.SIGKILL)
 
