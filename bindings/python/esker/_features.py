@@ -36,7 +36,7 @@ class Feature:
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
-        """As in a .geojson file."""
+        """As in a .geojson file, but that the classes of places stay numbers."""
         if self.shape == "polygon":
             geometry = {"type": "Polygon", "coordinates": [ring.tolist() for ring in self.rings]}
         elif self.shape == "line":
