@@ -38,6 +38,7 @@ build_and_run() {
 # The tests whose point is that threads share something.
 threaded_tests='base.workers graph.cache graph.features graph.plan ops.lattices world.edits world.sampling world.worlds'
 threaded_tests+=' collide.queries collide.space render.renderer scene.map scene.stream scene.volume'
+threaded_tests+=' world.cached_tiles world.edit_blobs'
 
 # With chunks of one byte, an arena makes each allocation by itself, where AddressSanitizer can guard it. A char has no
 # sign, as on Arm.

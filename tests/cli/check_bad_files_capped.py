@@ -6,6 +6,7 @@ import unittest
 import numpy
 
 import test_bad_files
+from harness import limiting_files_to
 from importing import png_bytes, tiff_bytes
 
 MOST_BYTES = 128 << 20
@@ -35,7 +36,7 @@ class Capped(test_bad_files.BadFiles):
         self.save("a.png", png_bytes(8193, 8193, 16, 0, (bytes([row % 256, 0]) * 8193 for row in range(8193))))
         words = "sample", "a.png", "--set=range=[0,65535]", "0,4000", "4096,-4095"
         self.assertEqual(self.esker(*words, preexec_fn=cap_memory).out.split(), [str(96 * 256), str(255 * 256)])
-        done = self.esker(*words, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
+        done = self.esker(*words, status=1, preexec_fn=limiting_files_to(999))
         self.assertIn("TMPDIR names another folder", done.err)
 
 

@@ -50,13 +50,13 @@ class Judge(Case):
                 for number, wanted in zip(found, expected, strict=True):
                     self.assertAlmostEqual(number, wanted, delta=1e-6)
 
-    def test_points(self):
+    def test_points_read_alike(self):
         self.assert_read_alike(WOODS, "trees", "Point", "--size", "31", "--step", "10")
 
-    def test_lines(self):
+    def test_lines_read_alike(self):
         self.assert_read_alike(LAND, "land.rivers", "LineString")
 
-    def test_polygons(self):
+    def test_polygons_read_alike(self):
         self.assert_read_alike(LAND, "land.lakes", "Polygon")
 
 

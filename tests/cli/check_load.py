@@ -13,7 +13,8 @@ import time
 import unittest
 
 import web
-from serving import SLOW, ServerCase, slow_tile, status_of, wait_until
+from harness import wait_until
+from serving import SLOW, ServerCase, slow_tile, status_of
 
 SECONDS = float(os.environ.get("LOAD_SECONDS", 4))
 CLIENTS = 6
@@ -51,7 +52,7 @@ def load(server, seed, end):
 
 
 class Load(ServerCase):
-    def test_no_errors_and_flat_memory(self):
+    def test_mixed_load_gives_no_errors_and_memory_stays_flat(self):
         recipe = self.folder / "land.esk"
         recipe.write_text(web.LAND)
         server = self.serve("land.esk", "--tile-cache", "1MB", "--cache-limit", "4MB", "--threads", "2")

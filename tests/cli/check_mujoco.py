@@ -42,10 +42,10 @@ class Judge(TargetCase):
     def test_a_ray_cast_down_gives_our_height(self):
         self.assert_rays_find_the_samples(*"--size 41x26 --step 1.5 --origin 100,-300".split())
 
-    def test_with_a_colour_layer(self):
+    def test_a_colour_layer_moves_no_height(self):
         self.assert_rays_find_the_samples(*"--size 20x33 --step 2".split(), recipe=PAINTED)
 
-    def test_level_ground(self):
+    def test_level_ground_has_its_height(self):
         self.assert_rays_find_the_samples(*"--size 2x3 --step 5".split(), recipe="-7")
 
 

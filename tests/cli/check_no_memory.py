@@ -38,21 +38,21 @@ class NoMemory(Case):
         self.assertEqual(wrong, [])
         self.assertGreater(failures, 0)
 
-    def test_reading_json(self):
+    def test_reading_json_notices(self):
         (self.folder / "a.geojson").write_text('{"type": "Point", "coordinates": [1234567890.123456789e-6, 5]}')
         self.assert_noticed("sample", "-e", "distance(shapes('a.geojson'), reach: 2km)", "0,0")
 
-    def test_reading_a_tiff(self):
+    def test_reading_a_tiff_notices(self):
         self.esker("bake", "-e", LOPSIDED, "--size=4", "--step=3", "--origin=90,20", "--encoding=uint16", "-o", "a.tif")
         self.assert_noticed("sample", "a.tif", "93,23", may_crash=True)
 
-    def test_writing_a_tiff(self):
+    def test_writing_a_tiff_notices(self):
         self.assert_noticed("bake", "-e", LOPSIDED, "--size=4", "--crs=EPSG:32633", "-o", "out/a.tif", may_crash=True)
 
-    def test_lettering(self):
+    def test_lettering_notices(self):
         self.assert_noticed("map", "-e", "x", "--size=200x60", "--scale-bar", "-o", "out/a.png", may_crash=True)
 
-    def test_writing_and_reading_openexr(self):
+    def test_writing_and_reading_openexr_notice(self):
         self.assert_noticed("bake", "-e", LOPSIDED, "--size=4", "-o", "out/a.exr")
         self.esker("bake", "-e", LOPSIDED, "--size=4", "-o", "a.exr")
         self.assert_noticed("sample", "a.exr", "1,1")

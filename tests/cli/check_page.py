@@ -12,8 +12,8 @@ from PIL import Image
 
 import web
 from browser import Browser
-from harness import Case
-from serving import ServerCase, wait_until
+from harness import Case, wait_until
+from serving import ServerCase
 
 NAME = "<img src=x onerror=alert(1)>.esk"
 RECIPE = """
@@ -31,7 +31,7 @@ def place_of(x, y):
 
 
 class Page(ServerCase):
-    def test_the_page(self):
+    def test_the_page_shows_the_served_world_and_follows_it(self):
         (self.folder / NAME).write_text(RECIPE)
         self.server = self.serve(NAME)
         self.browser = Browser(self.folder / "profile", 480, 320)

@@ -7,7 +7,7 @@ import time
 import unittest
 
 import web
-from harness import ESKER, Case
+from harness import ESKER, Case, wait_while_running
 
 TILES = ["tiles", "-e", "9 * simplex(wavelength: 9km, octaves: 8)", "--zoom", "16", "--bounds", "0,0,15km,15km"]
 
@@ -17,8 +17,7 @@ class Killed(Case):
         """Lets it run until a commit has begun, and so the one before has ended, and then holds it still."""
         pages = self.page_count()
         run.send_signal(signal.SIGCONT)
-        while self.page_count() == pages and run.poll() is None:
-            time.sleep(0.005)
+        wait_while_running(run, lambda: self.page_count() != pages)
         run.send_signal(signal.SIGSTOP)
 
     def page_count(self):

@@ -5,7 +5,6 @@ import json
 import re
 import socket
 import subprocess
-import time
 import urllib.parse
 
 from harness import ESKER, Case
@@ -16,14 +15,6 @@ SLOW = "height = erode(99 * perlin(wavelength: 99), cell: 1m)\nplain = x"
 def slow_tile(number):
     """In SLOW, each of its samples needs erosion of its own, so it takes an age, in steps that can be cancelled."""
     return f"/chunks/0/16/{number}/0"
-
-
-def wait_until(condition, seconds=60):
-    end = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < end, "waited in vain"
-        time.sleep(0.02)
-    return result
 
 
 class Server:

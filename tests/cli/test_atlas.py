@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import numpy
 
-from harness import Case
+from harness import Case, collection, feature
 
 SVG = "{http://www.w3.org/2000/svg}"
 ATLAS = ["--style", "atlas"]
@@ -19,9 +19,8 @@ BLANK = 'height = 5\ncolor = "#ffffff"\n' + TOWNS
 class MapCase(Case):
     def write_towns(self, towns):
         """Each is a name, a place and a rank."""
-        features = [{"type": "Feature", "properties": {"name": name, "rank": rank},
-                     "geometry": {"type": "Point", "coordinates": list(at)}} for name, at, rank in towns]
-        (self.folder / "towns.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+        features = [feature("Point", list(at), name=name, rank=rank) for name, at, rank in towns]
+        (self.folder / "towns.geojson").write_text(collection(*features), "utf-8")
 
     def draw(self, recipe, *words):
         self.esker("map", "-e", recipe, *words, "-o", "a.png")
@@ -150,10 +149,10 @@ class Export(MapCase):
         for name, (shape, attributes) in layers.items():
             features = json.loads((self.folder / f"out-{name}.geojson").read_text())["features"]
             self.assertTrue(features)
-            for feature in features:
-                self.assertEqual(feature["geometry"]["type"], shape)
-                self.assertNotIn(None, [feature["properties"].get(key) for key in attributes])
-        self.assertEqual({feature["properties"]["name"] for feature in features}, {"Åby, East", "Westby"})
+            for each in features:
+                self.assertEqual(each["geometry"]["type"], shape)
+                self.assertNotIn(None, [each["properties"].get(key) for key in attributes])
+        self.assertEqual({each["properties"]["name"] for each in features}, {"Åby, East", "Westby"})
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ class BadFiles(Importing):
         os.truncate(self.folder / self.save(name, b""), size)
         return name
 
-    def test_cut_short(self):
+    def test_a_file_that_is_cut_short_is_told_so(self):
         for name in "a.png", "a.tif", "a.exr", "a.npy", "a.r16", "a.f32", "a.asc":
             whole = self.export(name)
             self.refuse(self.save(name, whole[:len(whole) * 2 // 3]), "cut short")
@@ -37,7 +37,7 @@ class BadFiles(Importing):
         self.refuse(self.save("b.r16", terrain(65, 65).astype("<u2").tobytes()[:5000 + 2]), "cut short")
         self.refuse(self.save("a.geojson", '{"type": "Point", "coordinates": [1, '), "cut short")
 
-    def test_mislabelled(self):
+    def test_a_mislabelled_file_is_told_what_it_is(self):
         png, tiff = self.export("real.png"), tiff_bytes(LAND)
         for name in "a.tif", "a.exr", "a.npy", "a.r16", "a.raw", "a.asc", "N44W072.hgt", "a.geojson":
             self.refuse(self.save(name, png), "it is a PNG")
@@ -50,7 +50,7 @@ class BadFiles(Importing):
             self.refuse(self.save(name, prose), cause)
         self.refuse(self.save("a.geojson", '{"name": "a"}'), "not GeoJSON")
 
-    def test_not_a_raster(self):
+    def test_what_is_no_raster_is_refused(self):
         (self.folder / "folder.tif").mkdir()
         os.mkfifo(self.folder / "pipe.asc")
         self.refuse("folder.tif", "it is a folder")
@@ -61,7 +61,7 @@ class BadFiles(Importing):
         self.refuse(self.save("a.npy", numpy.full((4, 5), numpy.nan)), "all of its samples are voids")
         self.refuse(self.save("a.asc", asc_text(LAND) + "7"), "after the last")
 
-    def test_a_header_that_claims_too_much(self):
+    def test_a_header_that_claims_too_much_is_refused(self):
         self.save("a.npy", LAND)
         npy, exr = (self.folder / "a.npy").read_bytes(), self.export("real.exr")
         box = struct.pack("<4i", 0, 0, 299, 199)
@@ -73,7 +73,7 @@ class BadFiles(Importing):
             self.refuse(self.save("a.npy", npy.replace(b"(37, 53), }".ljust(21), shape)), cause)
             self.refuse(self.save("a.exr", exr.replace(box, struct.pack("<4i", 0, 0, side - 1, side - 1))), cause)
 
-    def test_a_file_that_is_too_large(self):
+    def test_a_file_that_is_too_large_is_refused(self):
         for name in "a.r16", "a.raw", "a.f32", "a.geojson":
             self.refuse(self.hollow(name, 1 << 36), "past the limit")
         for name, cause in ("a.asc", "not text"), ("a.png", "not a sound PNG"), ("N44W072.hgt", "no SRTM tile"):

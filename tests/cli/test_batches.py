@@ -1,15 +1,13 @@
 """Batches: every combination, their index, and going on after a stop."""
 
 import csv
-import resource
 import signal
 import subprocess
-import time
 import unittest
 
 import numpy
 
-from harness import ESKER, Case
+from harness import ESKER, Case, limiting_files_to, wait_while_running
 
 RECIPE = "peak = 10m\nwide = 30m\nheight = peak * perlin(wavelength: wide)\nother = 2 * height"
 BAKE = ["bake", "-e", RECIPE, "--size", "9x6", "--step", "2"]
@@ -137,7 +135,7 @@ class Resuming(Batch):
 
     def test_a_full_disk_keeps_the_finished_worlds(self):
         words = ["bake", "-e", "x", *"--step 1 --set extent=4,6,200,8 --threads 1 -o {extent}/a.npy".split()]
-        done = self.esker(*words, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)))
+        done = self.esker(*words, status=1, preexec_fn=limiting_files_to(9000))
         self.assertIn("File too large; in the batch, at seed 0, extent=200", done.err)
         self.assertEqual(self.names(), [".index.csv.done", "4", "6", "index.csv"])
         self.assertEqual([row["extent"] for row in self.index()], ["4", "6"])
@@ -149,8 +147,7 @@ class Resuming(Batch):
         with subprocess.Popen([ESKER, *words, "--set", "extent=4,6,8,200km"], cwd=self.folder, stderr=subprocess.PIPE,
                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
             journal = self.folder / ".index.csv.done"
-            while run.poll() is None and not (journal.exists() and b"8.png.json" in journal.read_bytes()):
-                time.sleep(0.01)
+            wait_while_running(run, lambda: journal.exists() and b"8.png.json" in journal.read_bytes())
             run.send_signal(number)
             message = run.stderr.read().decode()
         self.assertEqual(run.returncode, -number)

@@ -1,12 +1,10 @@
 """--cache saves work, and never changes a byte of a result."""
 
 import itertools
-import resource
 import subprocess
-import time
 import unittest
 
-from harness import ESKER, Case
+from harness import ESKER, Case, limiting_files_to, wait_while_running
 
 RECIPE = """
 lift = 0
@@ -86,15 +84,13 @@ class Cache(Case):
     def test_a_killed_run_leaves_tiles_that_serve(self):
         # A strip of the same samples, so long that it is still at work when it is killed.
         run = self.start(*WORK, "--size", "100000x150", "--origin", "-1500,-1500", "--threads", "1", "-o", "b.f32")
-        while len(self.files()) < 6 and run.poll() is None:
-            time.sleep(0.001)
+        wait_while_running(run, lambda: len(self.files()) >= 6)
         run.kill()
         self.assertEqual(run.wait(), -9)
         self.assertGreater(self.bake_and_compare()[1], 0)
 
     def test_tiles_that_cannot_be_written_are_a_warning(self):
-        done = self.esker("bake", *WORK, *CACHE, "-o", "/dev/stdout",
-                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        done = self.esker("bake", *WORK, *CACHE, "-o", "/dev/stdout", preexec_fn=limiting_files_to(100))
         self.assertTrue(done.stdout == self.expected)
         self.assertIn("not every tile was kept", done.err)
         self.assertEqual(self.files(), [])

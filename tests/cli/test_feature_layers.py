@@ -4,9 +4,8 @@ import csv
 import json
 import re
 import unittest
-from pathlib import Path
 
-from harness import Case
+from harness import SOURCE, Case, collection, feature
 
 WOODS = ["-e", "height = 100 + x / 4\ntrees = scatter(on: height, spacing: 20m)"]
 WINDOW = ["--size", "201", "--step", "2"]
@@ -21,9 +20,9 @@ class Features(Case):
         self.assertGreater(len(features), 100)
         self.assertEqual([each.get("features") for each in files], [len(features), len(rows), None])
         self.assertNotIn("min", files[0])
-        for feature, row in zip(features, rows):
-            x, y, z = feature["geometry"]["coordinates"]
-            self.assertEqual([feature["id"], x, y, z], [row["id"], *(float(row[axis]) for axis in "xyz")])
+        for tree, row in zip(features, rows):
+            x, y, z = tree["geometry"]["coordinates"]
+            self.assertEqual([tree["id"], x, y, z], [row["id"], *(float(row[axis]) for axis in "xyz")])
             self.assertTrue(-200 <= x < 200 and -200 <= y < 200)
             self.assertAlmostEqual(z, 100 + x / 4, places=3)
         self.assertIn(f"trees, {len(rows)} features", self.esker("bake", *WOODS, *WINDOW, *outputs).err)
@@ -38,17 +37,15 @@ class Features(Case):
 
     def exported(self, shape, coordinates, rows):
         """The properties of features once they have been read and baked again, as GeoJSON and as CSV."""
-        geometry = {"type": shape, "coordinates": coordinates}
-        features = [{"type": "Feature", "geometry": geometry, "properties": {**row, "name": f"n{n:02}"}}
-                    for n, row in enumerate(rows)]
-        (self.folder / "in.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+        features = [feature(shape, coordinates, **row, name=f"n{n:02}") for n, row in enumerate(rows)]
+        (self.folder / "in.geojson").write_text(collection(*features))
         self.esker("bake", "-e", 'a = shapes("in.geojson")', *WINDOW, "-o", "a=a.geojson", "-o", "a=a.csv")
         written = [each["properties"] for each in json.loads((self.folder / "a.geojson").read_text())["features"]]
         table = csv.DictReader((self.folder / "a.csv").read_text().splitlines())
         return [sorted(each, key=lambda row: row["name"]) for each in (written, table)]
 
     def test_each_class_of_a_place_is_written_and_read_as_its_name_in_the_header(self):
-        header = (Path(__file__).parents[2] / "include/esker/places.h").read_text()
+        header = (SOURCE / "include/esker/places.h").read_text()
         ring = [[[0, 0], [9, 0], [0, 9], [0, 0]]]
         site = "Point", [1, 2], "rank population radius kind"
         road = "LineString", ring[0], "width class bridge paved"

@@ -7,7 +7,7 @@ import unittest
 import numpy
 from numpy.testing import assert_allclose, assert_array_equal
 
-from harness import PAINTED, Case
+from harness import PAINTED, Case, limiting_files_to
 
 #: No flip or turn maps it to itself.
 SLOPE = ["-e", "x + 30 * y", *"--size 7x4 --step 2 --origin -4,10".split()]
@@ -187,8 +187,7 @@ class Failures(Files):
                 (self.folder / name).unlink()
             old.write_text("before")
             for limit in (4, size // 2, size - 1):
-                self.assert_refused("File too large", *words, status=1,
-                                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+                self.assert_refused("File too large", *words, status=1, preexec_fn=limiting_files_to(limit))
                 self.assertEqual(old.read_text(), "before")
 
 

@@ -1,11 +1,10 @@
 """What esker map can add to a map."""
 
-import json
 import unittest
 
 import numpy
 
-from harness import Case
+from harness import Case, collection, feature
 
 RAMP = ["-e", "300 + x / 2", "--size", "600x400", "--step", "1"]
 
@@ -50,10 +49,6 @@ class Additions(Case):
         self.assert_refused("does not take --legend", "bake", *RAMP, "--legend", "-o", "a.png")
 
 
-def feature(shape, coordinates, **properties):
-    return {"type": "Feature", "properties": properties, "geometry": {"type": shape, "coordinates": coordinates}}
-
-
 def box(x, y, width, height):
     return [[x, y], [x + width, y], [x + width, y + height], [x, y + height], [x, y]]
 
@@ -64,8 +59,7 @@ class Places(Case):
     def draw(self, *words, **layers):
         recipe = 'height = 5\ncolor = "#ffffff"\n'
         for name, features in layers.items():
-            collection = {"type": "FeatureCollection", "features": features}
-            (self.folder / f"{name}.geojson").write_text(json.dumps(collection))
+            (self.folder / f"{name}.geojson").write_text(collection(*features))
             recipe += f'{name} = shapes("{name}.geojson", units: metres)\n'
         self.esker("map", "-e", recipe, "-o", "a.png", *(words or "--size 100 --step 1 --origin 0,0".split()))
         return self.pixels("a.png")[::-1].astype(int)

@@ -3,13 +3,12 @@
 import json
 import os
 import pty
-import resource
 import signal
 import stat
 import subprocess
 import unittest
 
-from harness import ESKER, Case
+from harness import ESKER, Case, limiting_files_to
 
 SMALL = ["-e", "x", "--size", "4"]
 ENDLESS_WORK = ["-e", "perlin(wavelength: 99, octaves: 9)", "--size", "200000", "--step", "1"]
@@ -30,14 +29,14 @@ class Paths(Case):
         self.assert_refused("it is the recipe", "bake", "world.esk", "-o", "link.npy")
         self.assertEqual((self.folder / "world.esk").read_text(), "height = x")
 
-    def test_nor_is_an_elevation_file_that_is_the_world(self):
+    def test_an_elevation_file_that_is_the_world_is_never_overwritten(self):
         self.esker("bake", *SMALL, "-o", "world.tif")
         self.assert_refused("it is the recipe", "bake", "world.tif", "-o", "world.tif")
         self.esker("bake", "world.tif", "-o", "world.png")
         self.assert_refused("it is the recipe", "render", "world.png", "--size=8", "-o", "world.png")
         self.assert_refused("it is the recipe", "search", "world.png", "--goal=max max", "-o", "world.png")
 
-    def test_nor_is_a_file_that_the_recipe_reads(self):
+    def test_a_file_that_the_recipe_reads_is_never_overwritten(self):
         self.esker("bake", *SMALL, "-o", "land.tif")
         self.esker("bake", "-e", "spots = points([[1, 2]])", "--size=8", "-o", "spots=spots.geojson")
         (self.folder / "part.esk").write_text('height = heightmap("land.tif")')
@@ -82,10 +81,8 @@ class Failures(Case):
         self.assert_untouched()
 
     def test_a_limit_on_file_size_changes_no_file(self):
-        def limit():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
         self.assert_refused("File too large", "bake", "-e", "x", "--size", "300", "-o", "old.png", "-o", "new.npy",
-                            status=1, preexec_fn=limit)
+                            status=1, preexec_fn=limiting_files_to(20000))
         self.assert_untouched()
 
     def interrupt(self, command, number):

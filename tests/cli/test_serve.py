@@ -7,7 +7,8 @@ import unittest
 import urllib.parse
 
 import web
-from serving import SLOW, ServerCase, slow_tile, status_of, wait_until
+from harness import wait_until
+from serving import SLOW, ServerCase, slow_tile, status_of
 
 TILE = "/terrain-rgb/14/8192/8191.png"
 QUICK_TILE = "/layers/plain/17/9/9.png"

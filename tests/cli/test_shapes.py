@@ -6,20 +6,11 @@ import unittest
 
 import numpy
 
+from harness import collection, feature
 from importing import Importing, asc_text, terrain
 
 ROAD = [[-400.5, 0, 12], [0, 250, 9], [900, 300, 4]]
 FIELD = [[[0, 0, 0], [300, 0, 0], [300, 200, 0], [0, 0, 0]]]
-
-
-def feature(kind, coordinates, /, **properties):
-    return {"type": "Feature", "properties": properties, "geometry": {"type": kind, "coordinates": coordinates}}
-
-
-def collection(*features, **members):
-    return json.dumps({"type": "FeatureCollection", **members, "features": features}, indent=1, ensure_ascii=False)
-
-
 PLAN = collection(feature("LineString", ROAD, kind="road", width=7.5, paved=True),
                   feature("MultiLineString", [[[0, 0], [5, 5]], [[9, 9], [0, 700]]], kind="wall", height=3),
                   feature("Polygon", FIELD, kind="field"),

@@ -1,14 +1,13 @@
 """Each target's files, read with the numbers that were printed, by the formulas that the program documents."""
 
 import json
-import resource
 import unittest
 from xml.etree import ElementTree
 
 import numpy
 from numpy.testing import assert_allclose, assert_array_equal
 
-from harness import PAINTED, TargetCase
+from harness import PAINTED, TargetCase, limiting_files_to
 
 TARGETS = "unreal unity godot blender gazebo mujoco tiled qgis".split()
 OFF_CENTRE = "--step 1.5 --origin 100,-300".split()
@@ -19,7 +18,7 @@ class Numbers(TargetCase):
     def assert_within_a_level(self, found, heights):
         assert_allclose(found, heights, atol=numpy.ptp(heights) / 131000, rtol=0)
 
-    def test_unreal(self):
+    def test_unreals_numbers_restore_the_land(self):
         report, x, y, heights = self.export("unreal", "--size", "200x100", *OFF_CENTRE)
         told, values = report["settings"], self.pixels("out/height.png").astype(float)
         self.assertEqual((values.shape, told["Number of Components"]), ((127, 253), [2, 1]))
@@ -28,7 +27,7 @@ class Numbers(TargetCase):
         assert_allclose(found[..., :2] / [100, -100], numpy.dstack([x, y]))
         self.assert_within_a_level(found[..., 2] / 100, heights)
 
-    def test_unity_in_tiles(self):
+    def test_unitys_numbers_restore_the_land_in_tiles(self):
         report, x, y, heights = self.export("unity", "--size", "100x50", "--tiles", "3x2", *OFF_CENTRE)
         told = report["settings"]
         self.assertEqual((report["size"][:2], told["Resolution"]), ([97 + 96, 129], 65))
@@ -39,7 +38,7 @@ class Numbers(TargetCase):
             self.assertEqual((west + i * side, south - j * side), (x[part].min(), y[part].min()))
             assert_allclose(low + values[::-1] / 65536 * relief, heights[part], atol=relief / 131000, rtol=0)
 
-    def test_godot(self):
+    def test_godots_numbers_place_the_land_in_whole_regions(self):
         report, x, y, _ = self.export("godot", "--size", "300x100", *OFF_CENTRE)
         told = report["settings"]
         self.assertEqual((report["size"][:2], told["Region Size"], told["Vertex Spacing"]), ([512, 256], 256, 1.5))
@@ -156,8 +155,7 @@ class Folders(TargetCase):
         self.assert_refused("needs ground everywhere", "bake", "-e", "x * 1e38", *"--for mujoco --step 9 -o a".split())
 
     def test_a_disk_that_fills_leaves_the_folder_as_it_was(self):
-        def limit():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+        limit = limiting_files_to(3000)
         words = ["bake", "-e", WOODED, *"--for mujoco --size 9 -o out".split()]
         self.assert_refused("File too large", *words, "--step", "99", status=1, preexec_fn=limit)
         self.esker(*words, "--step", "1")

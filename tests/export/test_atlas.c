@@ -1,9 +1,11 @@
 // How drawing a labelled map ends when it cannot finish. tests/cli/test_atlas.py judges what is drawn.
 #include "formats/files.h"
+#include "support/progress.h"
 
 static const char realm[] = "height = 0.1 * x + 300m * perlin(wavelength: 900m)\n"
                             "biome = classify(forest: y > 0, else: grass)\n"
                             "towns = settlement(\"Ash\", at: [1100m, 1200m], rank: hamlet)\n"
+                            "water = 0; rivers = line([[500m, 0m, 90m], [600m, 2km, 40m]], width: 9m)\n"
                             "roads = line([[0m, 900m], [3km, 1km]])\n";
 
 static esk_status draw_realm(const esk_allocator *allocator, esk_progress progress, bool is_atlas) {
@@ -35,25 +37,14 @@ TEST(every_failed_allocation_is_reported_and_leaves_nothing) {
     }
 }
 
-typedef struct watcher {
-    double done, patience;
-} watcher;
-
-static bool watch(void *user, double done) {
-    watcher *seen = user;
-    assert_true(done >= seen->done && done <= 1);
-    seen->done = done;
-    return done < seen->patience;
-}
-
 TEST(progress_only_rises_and_can_cancel) {
     for (int is_atlas = 0; is_atlas < 2; is_atlas++)
-        assert_int_equal(draw_realm(NULL, (esk_progress){watch, &(watcher){0, 0.5}}, is_atlas), ESK_ERROR_CANCELLED);
+        assert_int_equal(draw_realm(NULL, (esk_progress){go_on_until, &(double){0.5}}, is_atlas), ESK_ERROR_CANCELLED);
     assert_folder_holds("");
     for (int is_atlas = 0; is_atlas < 2; is_atlas++) {
-        watcher seen = {0, 2};
-        assert_int_equal(draw_realm(NULL, (esk_progress){watch, &seen}, is_atlas), ESK_OK);
-        assert_true(seen.done == 1);
+        progress_watch seen = {0};
+        assert_int_equal(draw_realm(NULL, (esk_progress){watch_progress, &seen}, is_atlas), ESK_OK);
+        assert_true(seen.done == 1 && !seen.has_strayed);
     }
 }
 

@@ -1,4 +1,5 @@
 #include "formats/files.h"
+#include "support/progress.h"
 
 #include <fenv.h>
 #include <math.h>
@@ -153,34 +154,21 @@ TEST(wrong_requests_are_refused_with_nothing_written) {
     assert_bake_refused(small, ranged, ESK_ERROR_ARGUMENT, "the range");
 }
 
-typedef struct watcher {
-    int calls, cancel_at;
-    double done;
-    bool went_back;
-} watcher;
-
-static bool watch(void *user, double done) {
-    watcher *seen = user;
-    seen->went_back |= done < seen->done;
-    seen->done = done;
-    return ++seen->calls != seen->cancel_at;
-}
-
 static void assert_progress_cancels(bake_function *bake, size_t output_count) {
     const esk_output outputs[] = {
         {.layer = "rough", .path = "old.png"}, {.path = "new.png"}, {.path = "/dev/null"}, {.path = "/dev/null"}};
     const esk_bake_request request = request_of(outputs, output_count);
     esk_grid window = window_of(1100, output_count > 2 ? 1000 : 100);
-    watcher whole = {0};
-    window.progress = (esk_progress){watch, &whole};
+    progress_watch whole = {0};
+    window.progress = (esk_progress){watch_progress, &whole};
     ASSERT_OK(bake_with(bake, lopsided, 1, window, request), error);
-    assert_true(whole.done == 1 && !whole.went_back);
+    assert_true(whole.done == 1 && !whole.has_strayed);
 
     remove("new.png"), remove("new.png.json"), remove("old.png.json");
     write_file("old.png", "before");
     const int moments[] = {1, whole.calls / 3, whole.calls * 3 / 4, whole.calls};
     for (size_t n = 0; n < ESK_COUNT(moments); n++) {
-        watcher cancelling = {.cancel_at = moments[n]};
+        progress_watch cancelling = {.cancel_at = moments[n]};
         window.progress.user = &cancelling;
         assert_int_equal(bake_with(bake, lopsided, 1, window, request), ESK_ERROR_CANCELLED);
         assert_int_equal(cancelling.calls, moments[n]);
@@ -228,7 +216,7 @@ TEST(a_bake_that_is_refused_its_nth_allocation_leaks_nothing_and_changes_no_file
         esk_bake, (esk_output[]){{.path = "old.png"}, {.layer = "biome", .path = "b.png"}, {.path = "c.npy"}}, 3);
 }
 
-TEST(so_does_a_bake_in_tiles_to_the_other_formats) {
+TEST(a_bake_in_tiles_to_the_other_formats_survives_each_refused_allocation) {
     const esk_output outputs[] = {{.path = "old.png", .encoding = ESK_ENCODING_NORMAL},
                                   {.path = "a.tif"},
                                   {.path = "a.exr"},
@@ -239,11 +227,11 @@ TEST(so_does_a_bake_in_tiles_to_the_other_formats) {
     assert_request_survives_each_refusal(esk_bake, window_of(9, 5), request);
 }
 
-TEST(so_does_a_tile_map) {
+TEST(a_tile_map_survives_each_refused_allocation) {
     assert_request_survives_each_refusal(esk_bake, window_of(9, 5), request_of(&(esk_output){.path = "a.tmj"}, 1));
 }
 
-TEST(so_does_a_bake_for_a_target) {
+TEST(a_bake_for_a_target_survives_each_refused_allocation) {
     esk_bake_request request = request_of(&(esk_output){.path = "new/folder"}, 1);
     request.target = ESK_TARGET_GAZEBO;
     assert_request_survives_each_refusal(esk_bake, window_of(33, 33), request);
@@ -272,9 +260,9 @@ int main(void) {
         FOLDER_TEST(wrong_requests_are_refused_with_nothing_written),
         FOLDER_TEST(progress_rises_to_one_and_cancelling_at_any_stage_changes_no_file),
         FOLDER_TEST(a_bake_that_is_refused_its_nth_allocation_leaks_nothing_and_changes_no_file),
-        FOLDER_TEST(so_does_a_bake_in_tiles_to_the_other_formats),
-        FOLDER_TEST(so_does_a_tile_map),
-        FOLDER_TEST(so_does_a_bake_for_a_target),
+        FOLDER_TEST(a_bake_in_tiles_to_the_other_formats_survives_each_refused_allocation),
+        FOLDER_TEST(a_tile_map_survives_each_refused_allocation),
+        FOLDER_TEST(a_bake_for_a_target_survives_each_refused_allocation),
         FOLDER_TEST(a_target_refuses_a_window_that_was_not_planned_for_it),
         FOLDER_TEST(a_map_that_is_refused_its_nth_allocation_leaks_nothing_and_changes_no_file),
     };

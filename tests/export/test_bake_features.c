@@ -1,5 +1,6 @@
 #include "formats/files.h"
 #include "support/features.h"
+#include "support/progress.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,11 +91,6 @@ static void assert_nothing_baked(esk_grid window, esk_output output, esk_status 
     assert_file_holds("old.csv", "old");
 }
 
-static bool cancel_late(void *user, double done) {
-    (void)user;
-    return done < 0.9;
-}
-
 TEST(a_bake_that_fails_leaves_no_file_of_either_kind) {
     write_file("old.csv", "old");
     assert_nothing_baked(around_origin, (esk_output){.layer = "trees", .path = "a.png"}, ESK_ERROR_ARGUMENT,
@@ -104,7 +100,7 @@ TEST(a_bake_that_fails_leaves_no_file_of_either_kind) {
     const esk_output trees = {.layer = "trees", .path = "a.geojson"};
     assert_nothing_baked((esk_grid){.nx = 9, .ny = 9, .step = 1e6}, trees, ESK_ERROR_LIMIT, "past the limit");
     esk_grid cancelled = around_origin;
-    cancelled.progress.report = cancel_late;
+    cancelled.progress = (esk_progress){go_on_until, &(double){0.9}};
     assert_nothing_baked(cancelled, trees, ESK_ERROR_CANCELLED, "cancelled");
 }
 

@@ -1,5 +1,6 @@
 // Mesh files when memory runs out or the host cancels. tests/cli/test_meshes.py reads what they hold.
 #include "formats/files.h"
+#include "support/progress.h"
 
 static const char recipe[] = "height = 9 * perlin(wavelength: 20)\n"
                              "trees = scatter(on: height, spacing: 9m)\n"
@@ -48,40 +49,28 @@ TEST(a_mesh_that_is_refused_its_nth_allocation_leaks_nothing_and_changes_no_file
     }
 }
 
-typedef struct listener {
-    int patience;
-    double done;
-} listener;
-
-static bool listen_for_a_while(void *user, double done) {
-    listener *host = user;
-    host->done = done;
-    return host->patience-- > 0;
-}
-
-TEST(so_does_one_that_is_cancelled_at_its_nth_report) {
+TEST(a_mesh_that_is_cancelled_at_its_nth_report_changes_no_file) {
     esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
     options.threads = 1;
     esk_world *world = make_world(recipe, &options);
     for (int is_volume = 1; is_volume >= 0; is_volume--) {
         write_file("old.glb", "before");
-        listener host = {0};
-        int patience = 0;
-        while (!try_to_bake(world, is_volume, (esk_progress){listen_for_a_while, &host}, ESK_ERROR_CANCELLED))
-            host.patience = ++patience;
-        assert_true(patience > 1 && host.done == 1);
+        progress_watch host = {.cancel_at = 1};
+        while (!try_to_bake(world, is_volume, (esk_progress){watch_progress, &host}, ESK_ERROR_CANCELLED))
+            host = (progress_watch){.cancel_at = host.cancel_at + 1};
+        assert_true(host.calls > 1 && host.calls < host.cancel_at && host.done == 1 && !host.has_strayed);
     }
     esk_world_destroy(world);
 }
 
 static int count_reports(const esk_world *world, size_t budget) {
-    listener host = {.patience = 1000};
+    progress_watch host = {0};
     esk_grid window = ESK_GRID_DEFAULT;
-    window.nx = window.ny = 160, window.progress = (esk_progress){listen_for_a_while, &host};
+    window.nx = window.ny = 160, window.progress = (esk_progress){watch_progress, &host};
     esk_bake_request request = ESK_BAKE_REQUEST_DEFAULT;
     request.outputs = &(esk_output){.path = "a.stl"}, request.output_count = 1, request.mesh.max_triangles = budget;
     assert_int_equal(esk_bake_meshes(world, &window, &request, NULL), ESK_OK);
-    return 1000 - host.patience;
+    return host.calls;
 }
 
 TEST(the_host_is_asked_while_a_large_budget_is_spent) {
@@ -95,7 +84,7 @@ TEST(the_host_is_asked_while_a_large_budget_is_spent) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_mesh_that_is_refused_its_nth_allocation_leaks_nothing_and_changes_no_file),
-        FOLDER_TEST(so_does_one_that_is_cancelled_at_its_nth_report),
+        FOLDER_TEST(a_mesh_that_is_cancelled_at_its_nth_report_changes_no_file),
         FOLDER_TEST(the_host_is_asked_while_a_large_budget_is_spent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 // esk_compare's failures. What it finds is tested through the command line.
+#include "support/progress.h"
 #include "support/support.h"
 
 #include <esker/io.h>
@@ -33,17 +34,12 @@ TEST(any_allocation_may_fail_and_nothing_is_reported_or_kept) {
     }
 }
 
-static bool stop_halfway(void *user, double done) {
-    (void)user;
-    return done < 0.5;
-}
-
 TEST(a_comparison_can_be_cancelled_and_needs_cases) {
     esk_comparison comparison = ESK_COMPARISON_DEFAULT;
     assert_int_equal(esk_compare(&comparison, NULL), ESK_ERROR_ARGUMENT);
     assert_int_equal(esk_compare(NULL, NULL), ESK_ERROR_ARGUMENT);
     comparison.cases = cases, comparison.case_count = 2, comparison.measures_quality = false;
-    comparison.progress.report = stop_halfway;
+    comparison.progress = (esk_progress){go_on_until, &(double){0.5}};
     assert_int_equal(esk_compare(&comparison, NULL), ESK_ERROR_CANCELLED);
     esk_world_options options = ESK_WORLD_OPTIONS_DEFAULT;
     options.allocator = &(esk_allocator){0}, comparison.options = &options;

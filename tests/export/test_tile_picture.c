@@ -1,7 +1,5 @@
 #include "formats/files.h"
 
-#include <string.h>
-
 enum { TILES = 12, SIDE = TILES * ESK_TILE_PIXELS };
 
 static esk_error error;
@@ -16,8 +14,7 @@ static esk_grid window_of(int64_t i0, int64_t j0, int tiles) {
         .size = sizeof(esk_grid), .i0 = i0, .j0 = j0, .nx = tiles + 1, .ny = tiles + 1, .nz = 1, .step = 8};
 }
 
-static void the_sea_is_blue_and_the_grass_green(void **state) {
-    (void)state;
+TEST(the_sea_is_blue_and_the_grass_green) {
     static uint8_t pixels[SIDE][SIDE][3];
     esk_world *world = make_shore();
     const esk_grid window = window_of(-TILES / 2, 0, TILES);
@@ -32,8 +29,7 @@ static void the_sea_is_blue_and_the_grass_green(void **state) {
     esk_world_destroy(world);
 }
 
-static void a_part_has_the_pixels_of_the_whole(void **state) {
-    (void)state;
+TEST(a_part_has_the_pixels_of_the_whole) {
     static uint8_t whole[SIDE][SIDE][3], part[SIDE / 2][SIDE / 2][3];
     esk_world *world = make_shore();
     const esk_grid all = window_of(-TILES / 2, -3, TILES), south_east = window_of(0, -3, TILES / 2);
@@ -46,13 +42,12 @@ static void a_part_has_the_pixels_of_the_whole(void **state) {
     esk_world_destroy(world);
 }
 
-static void a_window_without_a_tile_is_refused(void **state) {
-    (void)state;
+TEST(a_window_without_a_tile_is_refused) {
     uint8_t pixel[3];
     esk_world *world = make_shore();
     const esk_grid corner = window_of(0, 0, 0);
     assert_int_equal(esk_draw_tile_map(world, &corner, NULL, pixel, &error), ESK_ERROR_ARGUMENT);
-    assert_non_null(strstr(error.message, "at least 2x2"));
+    assert_contains(error.message, "at least 2x2");
     esk_world_destroy(world);
 }
 

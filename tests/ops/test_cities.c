@@ -195,15 +195,6 @@ TEST(cities_at_points_are_the_same_in_pieces) {
     close_settlement(&both);
 }
 
-/// Less any holes.
-static double area_of_feature(const esk_feature *feature) {
-    double doubled = 0;
-    for (size_t ring = 0, n = 1; ring < feature->ring_count; n = feature->ring_ends[ring++] + 1)
-        for (const esk_vertex *v = feature->vertices; n < feature->ring_ends[ring]; n++)
-            doubled += v[n - 1].x * v[n].y - v[n].x * v[n - 1].y;
-    return doubled / 2;
-}
-
 static bool has_notch(const esk_feature *lot) {
     const size_t count = lot->vertex_count - 1;
     bool is_notched = false;
@@ -227,11 +218,11 @@ TEST(subdivided_lots_fill_their_polygon_and_keep_within_their_areas) {
         assert_roads_are_one_network(&made);
         assert_plots_are_apart(&made);
         esk_features *site = find_features(made.world, "site", (esk_interval){-999, 999}, (esk_interval){-999, 999}, 0);
-        const double whole = area_of_feature(esk_feature_at(site, 0));
+        const double whole = area_of_polygon(esk_feature_at(site, 0));
         assert_in_range(esk_feature_count(made.plots), whole / 2000, whole / 900);
         double total = 0;
         for (size_t n = 0; n < esk_feature_count(made.plots); n++) {
-            const double area = area_of_feature(esk_feature_at(made.plots, n));
+            const double area = area_of_polygon(esk_feature_at(made.plots, n));
             if (area < (width ? 0 : 899.999) || area > (has_notch(esk_feature_at(made.plots, n)) ? 3000 : 2000))
                 fail_msg("a lot has %g square metres in:\n%s", area, made.text);
             total += area;

@@ -1,5 +1,5 @@
 // Eroded land, through the public API.
-#include "support/support.h"
+#include "support/features.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -15,11 +15,7 @@ static esk_grid square_grid(int64_t i0, int64_t j0, int side, double step) {
 }
 
 static esk_features *features_in(const esk_world *world, const char *layer, double x, double y, double side) {
-    const esk_area_query query = {.size = sizeof query, .x = {x, x + side}, .y = {y, y + side}};
-    esk_features *found;
-    esk_error error;
-    ASSERT_OK(esk_find_features(world, layer, &query, &found, &error), error);
-    return found;
+    return find_features(world, layer, (esk_interval){x, x + side}, (esk_interval){y, y + side}, 0);
 }
 
 TEST(a_chunk_alone_and_cold_is_part_of_a_window_far_out_with_any_cache) {
@@ -191,7 +187,7 @@ TEST(meandering_rivers_seldom_cross) {
     esk_world_destroy(world);
 }
 
-TEST(a_wide_rivers_bends_are_no_tighter_than_its_half_width) {
+TEST(a_wide_rivers_bends_are_no_tighter_than_its_half_width_and_alike_in_any_tile) {
     esk_world *world = make_world("extent = 11km; drawn = 30 + 0.0005 * x + 0.01 * abs(y) + 3 * perlin(2km, 3)\n"
                                   "land = erode(drawn, 8m, hardness: 0, rainfall: 4, catchment: 2km)",
                                   NULL);
@@ -209,6 +205,7 @@ TEST(a_wide_rivers_bends_are_no_tighter_than_its_half_width) {
         }
     }
     assert_true(bends > 200);
+    check_edges(world, 0); // The river runs along one edge, and across another.
     esk_features_destroy(rivers);
     esk_world_destroy(world);
 }
@@ -346,14 +343,6 @@ TEST(a_round_basins_lake_has_bays) {
     esk_world_destroy(world);
 }
 
-static double ring_area(const esk_feature *lake) {
-    double twice = 0;
-    for (size_t ring = 0, k = 0; ring < lake->ring_count; ring++, k++)
-        for (; k + 1 < lake->ring_ends[ring]; k++)
-            twice += lake->vertices[k].x * lake->vertices[k + 1].y - lake->vertices[k + 1].x * lake->vertices[k].y;
-    return twice / 2;
-}
-
 /// The area of the lake at the origin, after checking that it is level, that its polygons cover it, and that it spills.
 static double lake_area(const char *basin, const char *arguments) {
     enum { SIDE = 240, STEP = 10 };
@@ -370,7 +359,7 @@ static double lake_area(const char *basin, const char *arguments) {
         wet += water[n] > height[n] && water[n] == level ? STEP * STEP : 0;
     for (size_t n = 0; n < esk_feature_count(lakes); n++) {
         assert_true(esk_feature_at(lakes, n)->attributes[0] == level);
-        outlined += ring_area(esk_feature_at(lakes, n));
+        outlined += area_of_polygon(esk_feature_at(lakes, n));
     }
     assert_near(outlined, wet, 0.1 * wet + 5000);
     if (outlined > 0)
@@ -500,7 +489,7 @@ int main(void) {
         cmocka_unit_test(neighbouring_surfaces_agree_along_their_edges_at_any_detail),
         cmocka_unit_test(river_banks_have_no_steps),
         cmocka_unit_test(meandering_rivers_seldom_cross),
-        cmocka_unit_test(a_wide_rivers_bends_are_no_tighter_than_its_half_width),
+        cmocka_unit_test(a_wide_rivers_bends_are_no_tighter_than_its_half_width_and_alike_in_any_tile),
         cmocka_unit_test(a_catchment_under_the_least_counts_as_the_least),
         cmocka_unit_test(a_lake_stands_above_no_dry_shore),
         cmocka_unit_test(strata_stand_as_cliffs_with_benches_between),

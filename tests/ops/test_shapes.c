@@ -252,7 +252,7 @@ TEST(running_out_of_memory_is_reported_and_leaks_nothing) {
         if (status == ESK_OK)
             status = esk_sample_grid(world, "height", &grid, heights, &error);
         esk_world_destroy(world);
-        assert_true(status == ESK_ERROR_MEMORY || (status == ESK_OK && refuse > 10));
+        assert_int_equal(status, counts.calls >= refuse || refuse <= 10 ? ESK_ERROR_MEMORY : ESK_OK);
         assert_int_equal(counts.bytes_held, 0);
     }
 }

@@ -120,7 +120,7 @@ class Files(Case):
         self.assert_same_files("ours", "theirs")
         return baked
 
-    def test_layers_and_their_options(self):
+    def test_layers_and_their_options_bake_as_by_the_command(self):
         outputs = "h.tif", esker.Output("n.png", encoding="normal"), esker.Output(pathlib.Path("t.csv"), "trees")
         baked = self.assert_bakes_alike(
             lambda window: window.bake(*outputs, encoding="uint8", range=(-60, "60m"), tiles=(2, 1), shared_edge=True,
@@ -131,23 +131,23 @@ class Files(Case):
         self.assertEqual([file.bytes for file in baked.files],
                          [os.path.getsize("ours" / file.path) for file in baked.files])
 
-    def test_rows_from_the_south(self):
+    def test_rows_from_the_south_are_the_samples_as_they_are(self):
         window = window_of_land()
         window.bake("land.f32", south_first=True)
         self.assertEqual(pathlib.Path("land.f32").read_bytes(), window.sample().tobytes())
 
-    def test_a_target_that_needs_a_larger_window(self):
+    def test_a_target_grows_the_window_and_says_so(self):
         with self.assertWarnsRegex(esker.Notice, "grew to"):
             baked = self.assert_bakes_alike(lambda window: window.bake("out", target="unreal", features=False),
                                             "bake", *WINDOW, *"--for unreal --no-features -o out".split())
         self.assertEqual(baked.window.size, (127, 127))
         self.assertTrue(baked.settings)
 
-    def test_maps(self):
+    def test_maps_bake_as_by_the_command(self):
         self.assert_bakes_alike(lambda window: window.bake_maps("map.svg", style="atlas", title="Ås & <b>"),
                                 "map", *WINDOW, "--style=atlas", "--title=Ås & <b>", "-o", "map.svg")
 
-    def test_meshes(self):
+    def test_meshes_bake_as_by_the_command(self):
         self.assert_bakes_alike(
             lambda window: window.bake_meshes("a.glb", max_error=1, colors="vertices", omit=["water"], models="far"),
             "mesh", *WINDOW, *"-o a.glb --max-error 1 --colors vertices --no-water --models far".split())
@@ -162,7 +162,7 @@ class Files(Case):
             self.assertEqual(world.fingerprint, row.fingerprint)
             assert_array_equal(numpy.load(row.paths[0])[::-1], world.window(window.size, 2).sample())
 
-    def test_a_shard_of_maps(self):
+    def test_a_shard_draws_its_share_of_the_maps(self):
         batch = esker.Batch(range(4), shard=(1, 2))
         self.assertEqual(window_of_land().bake_maps("{seed}.png", batch=batch).worlds, 2)
         self.command("map", *WINDOW, "--seed=3", "-o", "theirs.png")

@@ -37,6 +37,13 @@ double area_of_ring(const esk_feature *polygon, size_t ring) {
     return twice / 2;
 }
 
+double area_of_polygon(const esk_feature *polygon) {
+    double area = 0;
+    for (size_t ring = 0; ring < polygon->ring_count; ring++)
+        area += area_of_ring(polygon, ring);
+    return area;
+}
+
 void assert_features_equal(const esk_feature *a, const esk_feature *b, size_t attribute_count) {
     if (!a || !b) {
         fail_msg("a feature is missing");

@@ -13,6 +13,9 @@ const esk_feature *feature_with_id(const esk_features *features, uint64_t id);
 /// Of one of a polygon's rings: positive if it is anticlockwise.
 double area_of_ring(const esk_feature *polygon, size_t ring);
 
+/// Less any holes.
+double area_of_polygon(const esk_feature *polygon);
+
 void assert_features_equal(const esk_feature *a, const esk_feature *b, size_t attribute_count);
 
 /// Turns a layer of features into the given lines, each with the one attribute `width`. `lines` ends at one with no
