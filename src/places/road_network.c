@@ -47,11 +47,12 @@ static const struct road_attempt {
     double grade_share, deepest, bridge_share, earthwork_weight;
     road_origins origins;
 } road_attempts[] = {
-    {0.85, 7, 1, 1, FROM_ANY_ROAD},     {0.8, 7, 1, 1, FROM_WITHIN_GRADE},     {0.8, 3, 1, 1, FROM_ANY_ROAD},
-    {0.85, 7, 1, 1, FROM_HUB_ALONE},    {0.65, 5, 1.5, 1, FROM_ANY_ROAD},      {0.95, 12, 1.5, 1, FROM_ANY_ROAD},
-    {0.7, 14, 2, 1, FROM_WITHIN_GRADE}, {0.6, 24, 2, 1, FROM_HUB_ALONE},       {0.9, 1e9, 4, 1, FROM_WITHIN_GRADE},
-    {0.9, 1e9, 4, 1, FROM_ANY_ROAD},    {0.85, 1e9, 2, 64, FROM_WITHIN_GRADE}, {0.7, 1e9, 2, 16, FROM_WITHIN_GRADE},
-    {0.7, 1e9, 2, 64, FROM_HUB_ALONE},  {0.5, 1e9, 2, 64, FROM_WITHIN_GRADE},
+    {0.85, 7, 1, 1, FROM_ANY_ROAD},        {0.8, 7, 1, 1, FROM_WITHIN_GRADE},     {0.8, 3, 1, 1, FROM_ANY_ROAD},
+    {0.85, 7, 1, 1, FROM_HUB_ALONE},       {0.65, 5, 1.5, 1, FROM_ANY_ROAD},      {0.95, 12, 1.5, 1, FROM_ANY_ROAD},
+    {0.7, 14, 2, 1, FROM_WITHIN_GRADE},    {0.6, 24, 2, 1, FROM_HUB_ALONE},       {0.9, 1e9, 4, 1, FROM_WITHIN_GRADE},
+    {0.9, 1e9, 4, 1, FROM_ANY_ROAD},       {0.85, 1e9, 2, 64, FROM_WITHIN_GRADE}, {0.7, 1e9, 2, 16, FROM_WITHIN_GRADE},
+    {0.7, 1e9, 2, 64, FROM_HUB_ALONE},     {0.5, 1e9, 2, 64, FROM_WITHIN_GRADE},  {0.95, 1e9, 2, 16, FROM_WITHIN_GRADE},
+    {0.35, 1e9, 2, 16, FROM_WITHIN_GRADE},
 };
 
 static esk_road_limits limits_of_attempt(const esk_road_works *works, size_t number) {
@@ -235,6 +236,7 @@ static bool is_road_crowded(const road_tree *tree, esk_polyline line) {
 typedef struct road_choice {
     esk_road best, latest;   ///< `latest` has no vertices if the last search found nothing.
     const road_start *start; ///< Of the best; NULL while there is none.
+    size_t attempt;          ///< That found the best.
 } road_choice;
 
 static esk_status attempt_road(road_tree *tree, const esk_road_gate *gate, size_t attempt, road_choice *choice) {
@@ -263,7 +265,7 @@ static esk_status attempt_road(road_tree *tree, const esk_road_gate *gate, size_
     ESK_TRY(esk_profile_road(&works->bed, line, false, &choice->latest));
     choice->latest.fault += is_road_crowded(tree, line) ? CROWDING_FAULT : 0;
     if (choice->latest.fault < choice->best.fault)
-        choice->best = choice->latest, choice->start = origin;
+        choice->best = choice->latest, choice->start = origin, choice->attempt = attempt;
     return ESK_OK;
 }
 
@@ -300,7 +302,7 @@ static esk_status grow_road_branch(road_tree *tree, const esk_road_gate *gate, b
         ESK_TRY(attempt_road(tree, gate, attempt, &choice));
     choice.latest = choice.best;
     for (int n = 0; n < MOST_OTHER_CROSSINGS && bar_low_crossings(tree, &choice.latest); n++)
-        ESK_TRY(attempt_road(tree, gate, 0, &choice));
+        ESK_TRY(attempt_road(tree, gate, choice.attempt, &choice));
     *is_sound = choice.best.fault == 0;
     if (!choice.start)
         return ESK_OK;
