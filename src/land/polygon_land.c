@@ -22,6 +22,10 @@
 #define SEA_DEPTH 0.3
 #define SHELF_WIDTH 5
 
+double esk_seabed_beyond(const esk_polygon_map *map, double height, double spacings) {
+    return height - (height + SEA_DEPTH * map->plan->peak) * spacings / (spacings + SHELF_WIDTH);
+}
+
 static int count_of_kind(const esk_polygon_map *map, const int32_t *regions, int count, int32_t kind) {
     int found = 0;
     for (int k = 0; k < count; k++)
@@ -132,7 +136,7 @@ static void raise_corners(const esk_polygon_map *map, corner_walk *walk) {
     for (int32_t n = 0; n < map->corner_count; n++) {
         const double far = walk->distances[n], peak = map->plan->peak;
         if (seas_at(map, n) > 0) {
-            map->corners[n].height = (float)(SEA_DEPTH * peak * (SHELF_WIDTH / (far + SHELF_WIDTH) - 1));
+            map->corners[n].height = (float)esk_seabed_beyond(map, 0, far);
             continue;
         }
         map->corners[n].height = (float)(peak * (1 - sqrt(1 - far))); // Less land the higher it is, down to none.

@@ -113,7 +113,11 @@ typedef struct esk_region_sample {
     double height, water, moisture;
 } esk_region_sample;
 
-/// A point beyond the map reads the nearest on its edge. Rivers are dear, and change only the height and the water.
+/// The height of the seabed, so many spacings farther out than where it has `height`.
+double esk_seabed_beyond(const esk_polygon_map *map, double height, double spacings);
+
+/// A point beyond the map reads the nearest on its edge, but for a deeper sea. Rivers are dear, and change only the
+/// height and the water.
 esk_region_sample esk_sample_regions(const esk_polygon_map *map, esk_xy point, bool with_rivers);
 
 #endif

@@ -154,10 +154,10 @@ static void cut_rivers(const esk_polygon_map *map, const esk_border *near, esk_x
     }
 }
 
-esk_region_sample esk_sample_regions(const esk_polygon_map *map, esk_xy point, bool with_rivers) {
+esk_region_sample esk_sample_regions(const esk_polygon_map *map, esk_xy asked, bool with_rivers) {
     const double *extent = map->plan->extent, side = map->hint_side;
-    point =
-        (esk_xy){esk_clamp(point.x, -extent[0] / 2, extent[0] / 2), esk_clamp(point.y, -extent[1] / 2, extent[1] / 2)};
+    const esk_xy point = {esk_clamp(asked.x, -extent[0] / 2, extent[0] / 2),
+                          esk_clamp(asked.y, -extent[1] / 2, extent[1] / 2)};
     const int32_t i = (int32_t)esk_clamp((point.x / extent[0] + 0.5) * side, 0, side - 1),
                   j = (int32_t)esk_clamp((point.y / extent[1] + 0.5) * side, 0, side - 1);
     kite_place place = place_in_kite(map, esk_walk_to_region(map, map->hints[j * map->hint_side + i], point), point);
@@ -171,5 +171,8 @@ esk_region_sample esk_sample_regions(const esk_polygon_map *map, esk_xy point, b
     blend_borders(map, place, &sample);
     if (with_rivers)
         cut_rivers(map, border, point, &sample);
+    const double beyond = sqrt(esk_squared_distance(asked, point)) / map->spacing;
+    if (beyond > 0)
+        sample.height = esk_seabed_beyond(map, sample.height, ESK_MIN(beyond, 1e9));
     return sample;
 }

@@ -107,6 +107,16 @@ TEST(water_is_sea_if_it_reaches_the_edge_and_otherwise_a_level_lake) {
     esk_world_destroy(world);
 }
 
+TEST(shallows_at_the_edge_deepen_beyond_it) {
+    esk_world *world = make_world("extent = 3km; height = polygon_map(1, regions: 400, peak: 400m)", NULL);
+    for (int y = -1000; y <= 1000; y += 100) {
+        const double edge = sample_at(world, "height", 1500, y, 0);
+        assert_true(edge > -50 && sample_at(world, "height", 6000, y, 0) < -100);
+        assert_near(sample_at(world, "height", 1501, y, 0), edge, 0.5);
+    }
+    esk_world_destroy(world);
+}
+
 TEST(land_rises_from_the_coast_to_its_peak_without_a_step) {
     static const esk_grid line = {
         .size = sizeof line, .i0 = -20000, .j0 = 700, .nx = 40000, .ny = 1, .nz = 1, .step = 0.1};
@@ -218,6 +228,7 @@ int main(void) {
         cmocka_unit_test(the_regions_tile_the_extent_and_agree_with_the_fields),
         cmocka_unit_test(with_straight_borders_a_point_belongs_to_the_nearest_site),
         cmocka_unit_test(water_is_sea_if_it_reaches_the_edge_and_otherwise_a_level_lake),
+        cmocka_unit_test(shallows_at_the_edge_deepen_beyond_it),
         cmocka_unit_test(land_rises_from_the_coast_to_its_peak_without_a_step),
         cmocka_unit_test(rivers_run_downhill_in_wet_beds_to_the_sea_or_a_lake),
         cmocka_unit_test(moisture_falls_from_fresh_water_and_with_height_sets_the_biome),

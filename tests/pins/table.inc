@@ -59,7 +59,7 @@
 {"op/gullies", 0xb8b3a476eaf689d1},
 {"op/dunes", 0xa2ab8a0eeafb8b6f},
 {"op/strata", 0xa3419cc7ff17cd25},
-{"op/polygon_map", 0xe7ddc73f1d7ccb44},
+{"op/polygon_map", 0xa801a3b4fa6ea556},
 {"op/designer", 0xcf41c28a9833824e},
 {"keyword/designer match heights", 0x8ffb824175ba3ad9},
 {"keyword/designer match slopes", 0xbe353ad0d353642d},
