@@ -23,7 +23,8 @@
 #define SHELF_WIDTH 5
 
 double esk_seabed_beyond(const esk_polygon_map *map, double height, double spacings) {
-    return height - (height + SEA_DEPTH * map->plan->peak) * spacings / (spacings + SHELF_WIDTH);
+    const double deepest = -SEA_DEPTH * map->plan->peak;
+    return deepest + (height - deepest) * (SHELF_WIDTH / (spacings + SHELF_WIDTH));
 }
 
 static int count_of_kind(const esk_polygon_map *map, const int32_t *regions, int count, int32_t kind) {

@@ -113,7 +113,7 @@ typedef struct esk_region_sample {
     double height, water, moisture;
 } esk_region_sample;
 
-/// The height of the seabed, so many spacings farther out than where it has `height`.
+/// The height of the seabed, so many spacings farther out than where it has `height`. They may be infinite.
 double esk_seabed_beyond(const esk_polygon_map *map, double height, double spacings);
 
 /// A point beyond the map reads the nearest on its edge, but for a deeper sea. Rivers are dear, and change only the

@@ -173,6 +173,6 @@ esk_region_sample esk_sample_regions(const esk_polygon_map *map, esk_xy asked, b
         cut_rivers(map, border, point, &sample);
     const double beyond = sqrt(esk_squared_distance(asked, point)) / map->spacing;
     if (beyond > 0)
-        sample.height = esk_seabed_beyond(map, sample.height, ESK_MIN(beyond, 1e9));
+        sample.height = esk_seabed_beyond(map, sample.height, beyond);
     return sample;
 }
