@@ -1,6 +1,5 @@
-// libFuzzer's own mutations mostly break a recipe's grammar, and so try the parser. These keep a recipe valid more
-// often than not, and so try the ops: each gives a call an argument that its descriptor allows, or adds a line that
-// calls another op on what is there.
+// libFuzzer's own mutations mostly break a recipe's grammar, and so try the parser. These often keep it valid, and so
+// try the ops: each gives a call an argument that its descriptor allows, or adds a line that calls another op.
 
 #include "base/compiler.h"
 #include "base/hash.h"
