@@ -14,7 +14,7 @@
 typedef struct esk_properties {
     esk_stored_shapes *shapes;
     const char *name, *value; ///< What a feature must have to be kept; or both NULL.
-    bool has_shape; ///< Whether the feature at hand has one `shape`, which says what words are its classes.
+    bool has_shape;           ///< Whether the feature at hand has one `shape`, which says what words are its classes.
     esk_shape shape;
     bool has_matched, has_too_many;
     char others[ESK_LISTED_VALUES][ESK_LISTED_LENGTH + 1]; ///< The starts of other words that it had.

@@ -118,6 +118,6 @@ double esk_seabed_beyond(const esk_polygon_map *map, double height, double spaci
 
 /// A point beyond the map reads the nearest on its edge, but for a deeper sea. Rivers are dear, and change only the
 /// height and the water.
-esk_region_sample esk_sample_regions(const esk_polygon_map *map, esk_xy point, bool with_rivers);
+esk_region_sample esk_sample_regions(const esk_polygon_map *map, esk_xy asked, bool with_rivers);
 
 #endif
