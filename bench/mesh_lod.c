@@ -22,10 +22,10 @@ static const struct lod_case {
     int ring_cells;
     size_t max_triangles;
 } lod_cases[] = {
-    {"level of detail: quadtree, 2 px", ESK_LOD_QUADTREE, 2, 128, 65536},
-    {"level of detail: quadtree, 6 px", ESK_LOD_QUADTREE, 6, 128, 65536},
-    {"level of detail: clipmaps, 128 cells", ESK_LOD_CLIPMAPS, 2, 128, 65536},
-    {"level of detail: clipmaps, 256 cells", ESK_LOD_CLIPMAPS, 2, 256, 65536},
+    {"level of detail: quadtree, 2 px", ESK_LOD_QUADTREE, 2, 128, 0},
+    {"level of detail: quadtree, 6 px", ESK_LOD_QUADTREE, 6, 128, 0},
+    {"level of detail: clipmaps, 128 cells", ESK_LOD_CLIPMAPS, 2, 128, 0},
+    {"level of detail: clipmaps, 256 cells", ESK_LOD_CLIPMAPS, 2, 256, 0},
     {"level of detail: ROAM, 2 px", ESK_LOD_ROAM, 2, 128, 65536},
     {"level of detail: ROAM, 2 px or 8,192", ESK_LOD_ROAM, 2, 128, 8192},
 };
