@@ -160,6 +160,29 @@ static void pin_edges(void) {
     }
 }
 
+/// What erosion makes, but not near the origin of its example or of any preset.
+static void pin_lands(void) {
+    static const char *const lands[][2] = {
+        {"the widest river",
+         "extent = 11km\nland = erode(30 + 0.0005 * x + 0.01 * abs(y) + 3 * perlin(2km, 3), 8m, rainfall: 4)"},
+        {"a lake with bays",
+         "extent = 4km\nland = erode(300 - 200 * max(0, radial(1500m)) + 20 * perlin(900, 3), 16m)"},
+        {"a lone mountain by the sea", "extent = 4km\nland = erode(20 + 0.03 * x + 600 * max(0, radial(900m)), 16m)"},
+        {"an endless basin", "land = erode(500 - 300 * max(0, radial(4km)) + 30 * perlin(2km, 3), 16m, reach: 2km)"}};
+    for (size_t n = 0; n < COUNT(lands); n++) {
+        if (!begin_pin("land", lands[n][0]))
+            continue;
+        char text[256];
+        (void)snprintf(text, sizeof text,
+                       "%s\nwater = land.water; rivers = land.rivers; lakes = land.lakes; sediment = land.sediment",
+                       lands[n][1]);
+        esk_world *world = world_of(text);
+        pin_layers(world, centred_grid(161, 19.3));
+        esk_world_destroy(world);
+        end_pin();
+    }
+}
+
 /// All of it at a glance, and its middle in full.
 static void pin_preset(const esk_preset *preset) {
     esk_world *world = world_of(preset->text);
@@ -176,6 +199,7 @@ void pin_recipes(void) {
         pin_op(esk_op_at(n));
     pin_noises();
     pin_edges();
+    pin_lands();
     for (size_t n = 0; esk_preset_at(n); n++) {
         if (begin_pin("preset", esk_preset_at(n)->name)) {
             pin_preset(esk_preset_at(n));
