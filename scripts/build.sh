@@ -11,6 +11,8 @@ if command -v ninja >/dev/null; then
 fi
 # A make above us has a job server that the one below could not reach.
 unset MAKEFLAGS
+# Huge pages, where glibc has to be asked for them, save clang about a seventh of its time.
+export GLIBC_TUNABLES="${GLIBC_TUNABLES:-glibc.malloc.hugetlb=1}"
 
 cmake -S "$(dirname "$0")/.." -B "$folder" --log-level=WARNING "$@" >/dev/null
 # shellcheck disable=SC2086 # Several targets.

@@ -68,7 +68,18 @@ stage_avx512() {
         echo 'This processor has AVX-512, so the other stages run those kernels themselves.'
         return
     fi
-    build_and_run 'kernels.check ops.table' avx512 clang '-O1 -DESK_EMULATE_AVX512 -Wno-psabi' -DESKER_PROGRAMS=OFF
+    local work=$builds/avx512 name
+    mkdir -p "$work"
+    ESKER_TARGETS='kernels.check ops.table' scripts/build.sh "$release" -DESKER_TESTS=ON
+    for name in avx512 dispatch; do # These two take the place of the library's own.
+        clang -O1 -ffp-contract=off -DESK_EMULATE_AVX512 -Wall -Wextra -Werror -Wno-psabi -Iinclude -Isrc \
+            -c "src/kernels/$name.c" -o "$work/$name.o"
+    done
+    for name in kernels/test_check ops/test_table; do
+        clang -O1 -ffp-contract=off -Iinclude -Isrc -Itests "tests/$name.c" "$work"/{avx512,dispatch}.o \
+            "$release"/lib/lib{test-support,esker}.a -lcmocka -lm -pthread -o "$work/test"
+        "$work/test"
+    done
 }
 
 # fuzz NAME [LIBFUZZER_OPTION...]
@@ -142,10 +153,11 @@ stage_ports() {
     scripts/ports.sh "$release" clang amalgamation packages subproject editors
 }
 
-# Several stages end in one long test, so two lists of them run side by side. Those that share a build are in one.
+# Several stages end in one long test, so two lists of them run side by side. Those that share a build are in one, and
+# each ends with a stage that can use every core.
 run_all_stages() {
     local log=$builds/second.log status=0 second
-    run_stages slow thread debug avx512 ports >"$log" 2>&1 &
+    run_stages slow ports avx512 debug thread >"$log" 2>&1 &
     second=$!
     run_stages fuzz address &
     wait $! || status=1

@@ -69,6 +69,7 @@ stage_symbols() {
 # A file that the build leaves out, such as a fuzzer, borrows the flags of its nearest neighbour.
 stage_tidy() {
     build_everything
+    export GLIBC_TUNABLES=${GLIBC_TUNABLES:-glibc.malloc.hugetlb=1} # As in build.sh.
     project_files '*.c' '*.cpp' | xargs -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" clang-tidy --quiet -p "$build" 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
